@@ -1,0 +1,54 @@
+"""Holds a torch module for thinc, saved as safetensors."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import safetensors.torch
+import srsly
+import torch
+from thinc.api import PyTorchShim, get_torch_default_device
+
+# OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+class ModuleShim(PyTorchShim):
+    """The module's shape is known only from the data, so it is built on initialising or loading, from `cfg`."""
+
+    def __init__(self, build: Callable[..., torch.nn.Module], *, storage: torch.dtype = torch.float32) -> None:
+        super().__init__(None)
+        self.build, self.storage = build, storage
+
+    @property
+    def module(self) -> Any:
+        if self._model is None:
+            raise ValueError("This component has no weights: call nlp.initialize(), or load a trained pipeline.")
+        return self._model
+
+    def create(self, **shape: Any) -> None:
+        self.adopt(self.build(**shape), shape)
+
+    def adopt(self, module: torch.nn.Module, shape: dict[str, Any]) -> None:
+        """Take a module that `build(**shape)` would also make, but for its weights."""
+        self.cfg, self._model = shape, module.to(get_torch_default_device()).eval()
+
+    def in_mode(self, is_train: bool) -> Any:
+        return self.module if self.module.training == is_train else self.module.train(is_train)
+
+    def to_bytes(self) -> bytes:
+        if self._model is None:
+            return b""
+        weights = {
+            name: tensor.to("cpu", self.storage if tensor.is_floating_point() else tensor.dtype, copy=True).contiguous()
+            for name, tensor in self._model.state_dict().items()
+        }
+        return srsly.msgpack_dumps({"shape": self.cfg, "safetensors": safetensors.torch.save(weights)})
+
+    def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
+        if bytes_data:
+            saved: Any = srsly.msgpack_loads(bytes_data)
+            self.create(**saved["shape"])
+            self.module.load_state_dict(safetensors.torch.load(saved["safetensors"]))
+        return self

@@ -1,0 +1,113 @@
+"""`context_ner` finds entities and triggers, as BIO tags over the `transformer` component's vectors.
+
+It sets `doc.ents` and `span._.score`, and leaves `doc._.tag_probabilities` for an ensemble to vote on: an array with
+a row a token and a column a tag. Column 0 is outside; label `k` of `labels` begins in `2k + 1` and goes on in `2k + 2`.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy
+from spacy.attrs import IDX, LENGTH
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from chemu import results, scoring
+from chemu.architectures.heads import Head, Question
+from chemu.layers import bio
+from chemu.pipes.head_pipe import GetExamples, HeadPipe, locate
+from chemu.schema import Mention
+from chemu.text.passages import procedure_passages
+from chemu.text.windows import plan_windows
+
+# Tokens that a head sees at once. Nearly every procedure is shorter.
+_STRETCH = 4096
+
+Doc.set_extension("tag_probabilities", default=None, force=True)
+
+
+def _character_bounds(doc: Doc) -> tuple[numpy.ndarray, numpy.ndarray]:
+    starts, lengths = doc.to_array([IDX, LENGTH]).astype("int64").T
+    return starts, starts + lengths
+
+
+def _questions(doc: Doc) -> list[Question]:
+    starts, ends = _character_bounds(doc)
+    word_starts = starts > numpy.concatenate([[-1], ends[:-1]])
+    questions = []
+    for passage in procedure_passages(doc):
+        for window in plan_windows(passage.sentence_starts.tolist(), len(passage.tokens), size=_STRETCH, overlap=0):
+            tokens = passage.tokens[window.start : window.end]
+            after_gap = word_starts[tokens] | (numpy.diff(tokens, prepend=-2) > 1)
+            questions.append(Question(passage, tokens, {"word_starts": after_gap}))
+    return questions
+
+
+class ContextTagger(HeadPipe):
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg.get("labels", ()))
+
+    def initialize(self, get_examples: GetExamples, *, nlp: Language | None = None) -> None:
+        self.cfg["labels"] = sorted({span.label_ for example in get_examples() for span in example.reference.ents})
+        if not self.labels:
+            raise ValueError(f"'{self.name}' found no entities in the training data.")
+        self.model.initialize(Y={"labels": len(self.labels)})
+
+    def predict(self, docs: Iterable[Doc]) -> list[numpy.ndarray]:
+        batch = [(doc, _questions(doc)) for doc in docs]
+        tables = []
+        for (doc, questions), answers in zip(batch, self.model.predict(batch), strict=True):
+            table = numpy.zeros((len(doc), bio.tag_count(len(self.labels))), dtype="float32")
+            table[:, 0] = 1
+            for question, answer in zip(questions, answers, strict=True):
+                table[question.tokens] = answer
+            tables.append(table)
+        return tables
+
+    def set_annotations(self, docs: Iterable[Doc], tables: list[numpy.ndarray]) -> None:
+        for doc, table in zip(docs, tables, strict=True):
+            set_entities(doc, table, self.labels)
+
+    def lessons(self, example: Example) -> list[Question]:
+        gold = [Mention.of(span) for span in example.reference.ents]
+        if unknown := {mention.label for mention in gold} - set(self.labels):
+            raise ValueError(f"'{self.name}' was not initialised with the labels {sorted(unknown)}.")
+        questions = _questions(example.predicted)
+        located = locate(example.predicted, gold, [question.tokens for question in questions])
+        return [
+            question._replace(
+                gold=bio.encode(((a, b, self.labels.index(m.label)) for a, b, m in spans), len(question.tokens))
+            )
+            for question, spans in zip(questions, located, strict=True)
+        ]
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        pairs = (
+            (results.annotation_of(eg.predicted).mentions, results.gold_of(eg.reference).mentions) for eg in examples
+        )
+        return scoring.spacy_scores("ents", scoring.count(pairs))
+
+
+def set_entities(doc: Doc, table: numpy.ndarray, labels: tuple[str, ...]) -> None:
+    """Decode a table of tag probabilities into the Doc."""
+    starts, ends = _character_bounds(doc)
+    scores = {
+        Mention(int(starts[tokens[start]]), int(ends[tokens[end - 1]]), labels[label]): score
+        for tokens, _ in procedure_passages(doc)
+        for start, end, label, score in bio.decode(table[tokens])
+    }
+    results.set_mentions(doc, scores)
+    doc._.tag_probabilities = table
+
+
+@Language.factory(
+    "context_ner",
+    requires=["doc._.trf_data"],
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "doc._.tag_probabilities"],
+    default_config={"model": {"@architectures": "chemu.LinearTagger.v1"}},
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+)
+def make_context_ner(nlp: Language, name: str, model: Head) -> ContextTagger:
+    return ContextTagger(nlp.vocab, model, name)
