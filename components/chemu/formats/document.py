@@ -2,6 +2,7 @@
 
 import datetime
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -17,6 +18,9 @@ class ReadError(Exception):
 
     def __str__(self) -> str:
         return " ".join(": ".join(self.args).splitlines())
+
+
+OnError = Callable[[ReadError], None]
 
 
 class Block(NamedTuple):
@@ -48,3 +52,13 @@ class Document:
         """The title, heading, paragraph, claim or table that holds the character at `offset`."""
         index = bisect_right(self._text_blocks, offset, key=lambda block: block.start) - 1
         return self._text_blocks[index] if index >= 0 and offset < self._text_blocks[index].end else None
+
+
+class RawDocument(NamedTuple):
+    """One document as cut from its file, not yet parsed. It can be pickled and parsed elsewhere."""
+
+    format: Literal["text", "xml", "aps", "html", "pdf"]
+    id: str
+    content: str | bytes
+    source: str
+    where: str  # Names it in messages: the file, and the line or archive member.
