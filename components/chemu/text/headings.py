@@ -9,7 +9,7 @@ from chemu.text.normal_form import normal_form
 STEP = "step"
 PARAGRAPH_NUMBER = re.compile(r"\s*(?:[\[【]\d{4,5}[\]】]|\[0\d\d\]|\(0\d{3}\)|0\d{3}\.?(?=\s))\s*")
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _SHORT_FORMS = {"ex": "example", "prep": "preparation", "int": "intermediate", "cpd": "compound"}
 _SHORT_FORMS |= {"ref": "reference", "comp": "comparative", "stage": STEP, "part": STEP}
 _QUALIFIER = (
@@ -23,14 +23,16 @@ _NOUN = (
 )
 _DASH = r"[-‐‑–−]"
 _ROMAN = r"(?:[IVX]{1,6}|[XLC]{2}[IVXL]{0,5}|[ivx]{1,5})"
-_PART = rf"(?:[A-Z]{{0,3}}\d{{1,4}}[A-Za-z]{{0,2}}|{_ROMAN}[a-z]?|[A-Z]{{1,2}}|[a-z])['′]?(?![^\W_])"
+# The N of "compound N-(2-hydroxyethyl)amide" is a locant.
+_LETTERS = rf"(?![NOSnop](?:{_DASH}|,[NOS])(?:[(\[{{]|[A-Za-z]{{3}}|['′,]))(?:[A-Z]{{1,2}}|[a-z])"
+_PART = rf"(?:[A-Z]{{0,3}}\d{{1,4}}[A-Za-z]{{0,2}}|{_ROMAN}[a-z]?|{_LETTERS})['′]?(?![^\W_])"
 # A hyphen and a word after a number belong to a name, as in "Example 5-2-chloropyridine".
 _NUMBER = (
     rf"(?:{_PART}|\({_PART}(?:{_DASH}{_PART})?\))"
     rf"(?:(?:\.|{_DASH}){_PART}(?!{_DASH}[(\[]?[A-Za-z]{{3}}|,\d)|{_DASH}?\({_PART}\)(?!{_DASH})){{0,3}}"
 )
 _NAMED = (
-    rf"(?P<kind>(?i:(?:(?:{_QUALIFIER})\s+){{0,2}}(?:(?:{_NOUN})s?|(?:ex|prep|int|cpd)\b\.?)))"
+    rf"(?P<kind>(?i:(?:(?:{_QUALIFIER})\s+){{0,2}}(?:(?:{_NOUN})s?|(?:ex|prep|int|cpd)\b(?:\.|(?=[ -]\d)))))"
     rf"(?:\s*(?i:nos?\b\.?|#)\s*|\s*{_DASH}\s*|\s+|(?=[\d(]))(?!a\s+[a-z]{{3}})(?P<number>{_NUMBER})"
 )
 _ORDINAL = rf"(?i:(?:the\s+)?(?P<ordinal>{'|'.join(_ORDINALS)}|\d\d?(?:st|nd|rd|th))\s+(?:step|stage))\b"
@@ -90,6 +92,9 @@ _SENTENCE_GOES_ON = re.compile(
 )
 
 
+_CITATION_ENDS = re.compile(r"\)[.,;]|.[,;]")
+
+
 def heading(line: str) -> tuple[Label, str] | None:
     """The label that heads a line, and the rest of the line.
 
@@ -97,6 +102,8 @@ def heading(line: str) -> tuple[Label, str] | None:
     """
     label = opening_label(line)
     if label is None or (not label.is_bare and _SENTENCE_GOES_ON.match(line, label.end)):
+        return None
+    if line[label.start] == "(" and not label.is_bare and _CITATION_ENDS.match(line, label.end - 1):
         return None
     return label, line[label.end :].lstrip(" \t\u00a0:.,;-–—").rstrip()
 
