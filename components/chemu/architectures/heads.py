@@ -21,6 +21,9 @@ from chemu.layers.packed_markers import PackedMarkers
 from chemu.layers.taggers import CRFTagger, LinearTagger, SpanTagger
 from chemu.text.passages import Passage
 
+# A head starts from nothing, so it learns this much faster than the pretrained encoder below it.
+_TAGGER_PACE, _PAIR_PACE = 8.0, 2.5
+
 
 class Question(NamedTuple):
     """About the Doc's `tokens`, which lie in `passage`. `features` are the head's further inputs."""
@@ -36,8 +39,10 @@ Questions = list[tuple[Doc, list[Question]]]
 Head = Model[Questions, list[list[numpy.ndarray]]]
 
 
-def _head(name: str, build: Callable[..., torch.nn.Module], upstream: str) -> Head:
-    return Model(name, _forward, init=_initialize, layers=[TransformerListener(upstream)], shims=[ModuleShim(build)])
+def _head(name: str, build: Callable[..., torch.nn.Module], upstream: str, pace: float = _TAGGER_PACE) -> Head:
+    return Model(
+        name, _forward, init=_initialize, layers=[TransformerListener(upstream)], shims=[ModuleShim(build, pace=pace)]
+    )
 
 
 @registry.architectures("chemu.LinearTagger.v1")
@@ -57,7 +62,7 @@ def span_tagger(*, longest: int = 8, hidden: int = 256, upstream: str = "*") -> 
 
 @registry.architectures("chemu.PackedMarkers.v1")
 def packed_markers(*, hidden: int = 128, depth: int = 1, upstream: str = "*") -> Head:
-    return _head("packed_markers", partial(PackedMarkers, hidden=hidden, depth=depth), upstream)
+    return _head("packed_markers", partial(PackedMarkers, hidden=hidden, depth=depth), upstream, _PAIR_PACE)
 
 
 def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:

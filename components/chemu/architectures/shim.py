@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import safetensors.torch
@@ -17,9 +18,12 @@ if hasattr(os, "register_at_fork"):
 class ModuleShim(PyTorchShim):
     """The module's shape is known only from the data, so it is built on initialising or loading, from `cfg`."""
 
-    def __init__(self, build: Callable[..., torch.nn.Module], *, storage: torch.dtype = torch.float32) -> None:
+    def __init__(
+        self, build: Callable[..., torch.nn.Module], *, storage: torch.dtype = torch.float32, pace: float = 1.0
+    ) -> None:
+        """`pace` multiplies the optimizer's learning rate."""
         super().__init__(None)
-        self.build, self.storage = build, storage
+        self.build, self.storage, self.pace = build, storage, pace
 
     @property
     def module(self) -> Any:
@@ -36,6 +40,9 @@ class ModuleShim(PyTorchShim):
 
     def in_mode(self, is_train: bool) -> Any:
         return self.module if self.module.training == is_train else self.module.train(is_train)
+
+    def finish_update(self, optimizer: Any) -> None:
+        super().finish_update(partial(optimizer, lr_scale=self.pace))  # type: ignore[arg-type]
 
     def to_bytes(self) -> bytes:
         if self._model is None:

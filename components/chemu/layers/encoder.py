@@ -11,7 +11,9 @@ import transformers
 from chemu.layers.precision import mixed_precision
 
 # Padded pieces in one pass. A CPU is fastest while attention fits its cache.
-_BATCH_PIECES = {"cpu": 768, "cuda": 32_768}
+_BATCH_PIECES = {"cpu": 512, "cuda": 32_768}
+# Kernels are compiled and cached for each shape, which costs more than a little padding.
+_LENGTH_STEP = 16
 
 
 class Encoder(torch.nn.Module):
@@ -39,7 +41,7 @@ class Encoder(torch.nn.Module):
     def batches(self, lengths: Sequence[int]) -> Iterator[list[int]]:
         """Indices of windows to run together, by length.
 
-        A CPU predicts each window alone: padding is wasted there, and shifts the rounding of its neighbours.
+        A CPU predicts each window alone: a batch gains nothing there, and would shift the rounding.
         """
         limit = 0 if self.device.type == "cpu" and not self.training else _BATCH_PIECES.get(self.device.type, 4096)
         batch: list[int] = []
@@ -53,15 +55,16 @@ class Encoder(torch.nn.Module):
 
     def forward(self, windows: Sequence[numpy.ndarray], *, masked: float = 0.0) -> list[torch.Tensor]:
         """A vector for each piece of each window. In training, a share of the pieces is hidden."""
-        ids = numpy.zeros((len(windows), max(map(len, windows)) + 2), dtype="int64")
+        length = -(-(max(map(len, windows)) + 2) // _LENGTH_STEP) * _LENGTH_STEP
+        ids = numpy.zeros((len(windows), length), dtype="int64")
         present = numpy.zeros_like(ids)
         for row, window in enumerate(windows):
             if self.training and masked:
                 window = numpy.where(numpy.random.random(len(window)) < masked, self.mask_id, window)
             ids[row, : len(window) + 2] = numpy.concatenate([[self.first_id], window, [self.last_id]])
             present[row, : len(window) + 2] = 1
-        # Fused attention learns slowly on a CPU.
-        attention = "eager" if self.training and self.device.type == "cpu" else "sdpa"
+        # Fused attention is slower on a CPU.
+        attention = "eager" if self.device.type == "cpu" else "sdpa"
         if self.network.config._attn_implementation != attention:
             self.network.set_attn_implementation(attention)
         with mixed_precision(self.device):

@@ -35,7 +35,7 @@ class _MarkerLayer(torch.nn.Module):
 class PackedMarkers(torch.nn.Module):
     """Reads the vectors of each span's first and last token, in text order.
 
-    `types` and `sentences` have a row a span. `pairs` index the spans, and `allowed` marks each pair's possible classes.
+    `types` and `sentences` have a row a span. `pairs` index the spans, and `allowed` marks their possible classes.
     """
 
     def __init__(self, *, width: int, types: int, classes: int, hidden: int, depth: int) -> None:

@@ -1,7 +1,7 @@
 """`context_ner` finds entities and triggers, as BIO tags over the `transformer` component's vectors.
 
-It sets `doc.ents` and `span._.score`, and leaves `doc._.tag_probabilities` for an ensemble to vote on: an array with
-a row a token and a column a tag. Column 0 is outside; label `k` of `labels` begins in `2k + 1` and goes on in `2k + 2`.
+It sets `doc.ents` and `span._.score`, and leaves `doc._.tag_probabilities` for an ensemble to vote on: the name of
+each tag ("O", "B-SOLVENT", "I-SOLVENT" ...) with an array of its probability at every token.
 """
 
 from collections.abc import Iterable
@@ -25,6 +25,11 @@ from chemu.text.windows import plan_windows
 _STRETCH = 4096
 
 Doc.set_extension("tag_probabilities", default=None, force=True)
+TagProbabilities = dict[str, numpy.ndarray]
+
+
+def _tags(labels: Iterable[str]) -> list[str]:
+    return ["O", *(f"{prefix}-{label}" for label in labels for prefix in "BI")]
 
 
 def _character_bounds(doc: Doc) -> tuple[numpy.ndarray, numpy.ndarray]:
@@ -55,7 +60,7 @@ class ContextTagger(HeadPipe):
             raise ValueError(f"'{self.name}' found no entities in the training data.")
         self.model.initialize(Y={"labels": len(self.labels)})
 
-    def predict(self, docs: Iterable[Doc]) -> list[numpy.ndarray]:
+    def predict(self, docs: Iterable[Doc]) -> list[TagProbabilities]:
         batch = [(doc, _questions(doc)) for doc in docs]
         tables = []
         for (doc, questions), answers in zip(batch, self.model.predict(batch), strict=True):
@@ -63,12 +68,12 @@ class ContextTagger(HeadPipe):
             table[:, 0] = 1
             for question, answer in zip(questions, answers, strict=True):
                 table[question.tokens] = answer
-            tables.append(table)
+            tables.append(dict(zip(_tags(self.labels), table.T, strict=True)))
         return tables
 
-    def set_annotations(self, docs: Iterable[Doc], tables: list[numpy.ndarray]) -> None:
+    def set_annotations(self, docs: Iterable[Doc], tables: list[TagProbabilities]) -> None:
         for doc, table in zip(docs, tables, strict=True):
-            set_entities(doc, table, self.labels)
+            set_entities(doc, table)
 
     def lessons(self, example: Example) -> list[Question]:
         gold = [Mention.of(span) for span in example.reference.ents]
@@ -90,8 +95,16 @@ class ContextTagger(HeadPipe):
         return scoring.spacy_scores("ents", scoring.count(pairs))
 
 
-def set_entities(doc: Doc, table: numpy.ndarray, labels: tuple[str, ...]) -> None:
-    """Decode a table of tag probabilities into the Doc."""
+def tag_probabilities(doc: Doc, reader: str) -> TagProbabilities:
+    if doc._.tag_probabilities is None:
+        raise ValueError(f"'{reader}' has no tag probabilities: the 'context_ner' component must run before it.")
+    return doc._.tag_probabilities
+
+
+def set_entities(doc: Doc, probabilities: TagProbabilities) -> None:
+    """Decode tag probabilities into the Doc."""
+    labels = [tag[2:] for tag in probabilities if tag.startswith("B-")]
+    table = numpy.stack([probabilities[tag] for tag in _tags(labels)], axis=1)
     starts, ends = _character_bounds(doc)
     scores = {
         Mention(int(starts[tokens[start]]), int(ends[tokens[end - 1]]), labels[label]): score
@@ -99,7 +112,7 @@ def set_entities(doc: Doc, table: numpy.ndarray, labels: tuple[str, ...]) -> Non
         for start, end, label, score in bio.decode(table[tokens])
     }
     results.set_mentions(doc, scores)
-    doc._.tag_probabilities = table
+    doc._.tag_probabilities = probabilities
 
 
 @Language.factory(

@@ -1,10 +1,13 @@
 """Labelled text as spaCy's training data."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from spacy import registry
+from spacy.language import Language
 from spacy.tokens import Doc, DocBin
+from spacy.training import Corpus, Example
 from spacy.util import filter_spans
 from spacy.vocab import Vocab
 
@@ -44,3 +47,16 @@ def write_corpus(golds: Iterable[Annotation], path: Path) -> Counter[str]:
 
 def read_corpus(path: Path) -> list[Annotation]:
     return [results.gold_of(doc) for doc in DocBin().from_disk(path).get_docs(Vocab())]
+
+
+@registry.readers("chemu.GivenEntities.v1")
+def given_entities(*, path: Path | None, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
+    """A corpus whose inputs carry the gold entities, to score `relations` without a tagger."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        for example in Corpus(str(path), limit=limit)(nlp):
+            spans = (example.predicted.char_span(*Mention.of(span)) for span in example.reference.ents)
+            example.predicted.set_ents([span for span in spans if span is not None])
+            yield example
+
+    return read

@@ -1,5 +1,7 @@
 """Post-train an encoder on new-domain text by masked language modelling."""
 
+import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -44,9 +46,16 @@ class _MaskedPiecesTrainer(Trainer):
         return torch.nn.functional.cross_entropy(scores.float(), inputs["labels"][masked])
 
 
+def _is_whole(state: Path) -> bool:
+    try:
+        return bool(json.loads(state.read_text()))
+    except json.JSONDecodeError:
+        return False
+
+
 def checkpoints(folder: Path) -> list[Path]:
     """Whole checkpoints, oldest first. The Trainer writes its state last."""
-    found = (state.parent for state in folder.glob("checkpoint-*/trainer_state.json") if state.stat().st_size)
+    found = (state.parent for state in folder.glob("checkpoint-*/trainer_state.json") if _is_whole(state))
     return sorted(found, key=lambda path: int(path.name.removeprefix("checkpoint-")))
 
 
@@ -68,10 +77,15 @@ def _prepare(settings: PostTraining, domain: Path, rehearsal: Path, folder: Path
 
 def post_train(settings: PostTraining, domain: Path, rehearsal: Path, folder: Path, *, gpu: bool = False) -> None:
     """Train into `folder`, going on from its last checkpoint. Under `torchrun`, every process calls this."""
+    processes = int(os.environ.get("WORLD_SIZE", 1))
+    accumulated, remainder = divmod(settings.batch, settings.device_batch * processes)
+    if remainder:
+        raise ValueError(f"batch must be a multiple of device_batch times the {processes} processes.")
     arguments = TrainingArguments(
         str(folder),
         max_steps=settings.steps,
         per_device_train_batch_size=settings.device_batch,
+        gradient_accumulation_steps=accumulated,
         learning_rate=settings.learn_rate,
         warmup_steps=settings.warmup,
         weight_decay=settings.weight_decay,
@@ -85,10 +99,6 @@ def post_train(settings: PostTraining, domain: Path, rehearsal: Path, folder: Pa
         report_to="none",
         dataloader_pin_memory=gpu,
     )
-    accumulated, remainder = divmod(settings.batch, settings.device_batch * arguments.world_size)
-    if remainder:
-        raise ValueError(f"batch must be a multiple of device_batch times the {arguments.world_size} processes.")
-    arguments.gradient_accumulation_steps = accumulated
     set_seed(settings.seed)
     with arguments.main_process_first(local=False):
         _prepare(settings, domain, rehearsal, folder)

@@ -1,0 +1,74 @@
+"""A trained pipeline as a wheel of its own, or as the weights that this project ships."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+from spacy import util
+from spacy.cli.package import package
+from spacy.language import Language
+
+from chemu.training.files import save_pipeline
+
+LIBRARY = "en_chemu_trf"
+
+
+def _forget_paths(nlp: Language) -> None:
+    """Where the data lay is no one else's business, and a saved pipeline needs none of it."""
+    config = nlp.config
+    encoder = Path(config["paths"]["encoder"])
+    config["paths"].update(train=None, dev=None, **({"encoder": encoder.name} if encoder.exists() else {}))
+    nlp.config = config
+    for member in nlp.get_pipe("ensemble").members:  # type: ignore[attr-defined]
+        member.config["paths"].update(config["paths"])
+
+
+def build_wheel(nlp: Language, name: str, folder: Path) -> Path:
+    """The wheel is called `en_<name>`, and depends on this library."""
+    if f"{nlp.lang}_{name}".lower().replace("-", "_") == LIBRARY:
+        raise ValueError(f"A wheel called {LIBRARY} would uninstall the library that it needs: choose another name.")
+    nlp.meta.update(name=name, version="1.0.0", requirements=[f"{LIBRARY}>={metadata.version(LIBRARY)}"])
+    _forget_paths(nlp)
+    with tempfile.TemporaryDirectory() as temporary:
+        saved, source, built = (Path(temporary, part) for part in ("saved", "source", "built"))
+        nlp.to_disk(saved)
+        source.mkdir()
+        package(saved, source, create_sdist=False)
+        command = [
+            sys.executable,
+            "-m",
+            "pip",
+            "wheel",
+            "--quiet",
+            "--no-deps",
+            "--wheel-dir",
+            built,
+            *source.iterdir(),
+        ]
+        subprocess.run(command, check=True)
+        (wheel,) = built.iterdir()
+        folder.mkdir(parents=True, exist_ok=True)
+        return Path(shutil.move(wheel, folder / f"{wheel.name}.part")).replace(folder / wheel.name)
+
+
+def load_wheel(wheel: Path) -> Language:
+    """Load a pipeline from its wheel, without installing it."""
+    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder)
+        return util.load_model_from_init_py(next(Path(folder).glob("*/__init__.py")))
+
+
+def release(nlp: Language, folder: Path) -> None:
+    """Replace the weights that `spacy.load("en_chemu_trf")` reads."""
+    nlp.meta.update(
+        name=LIBRARY.removeprefix("en_"),
+        version=metadata.version(LIBRARY),
+        description=metadata.metadata(LIBRARY)["Summary"],
+        license="Non-commercial research use: see MODEL_CARD.md",
+    )
+    _forget_paths(nlp)
+    save_pipeline(nlp, folder)

@@ -1,0 +1,135 @@
+"""The commands of `project.yml`. Each may be killed and run again: finished training is found and kept."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+from importlib.util import find_spec
+from pathlib import Path
+
+import transformers
+
+from chemu.formats.blurb import ARCHIVES
+from chemu.formats.brat import read_brat
+from chemu.training import folds, packaging, post_training, thresholds
+from chemu.training.assembly import assemble, f1_scores, predictions
+from chemu.training.corpus import write_corpus
+from chemu.training.files import save_pipeline, write_json
+from chemu.training.fine_tuning import stage_config
+from chemu.training.project import Project
+from chemu.training.texts import read_texts
+
+
+def _split_path(project: Project, split: str) -> Path:
+    folder = project.path("chemu")
+    for name in (f"chemu.ee.{split}.zip", f"chemu.ee.{split}", f"{split}.zip", split):
+        if (folder / name).exists():
+            return folder / name
+    raise ValueError(f"vars.chemu is {folder}, which holds neither chemu.ee.{split}.zip nor a folder called {split}.")
+
+
+def check(project: Project) -> None:
+    """Find now what would stop a run hours in."""
+    for split in ("train", "dev"):
+        _split_path(project, split)
+    for name in ("domain_text", "rehearsal_text"):
+        if next(read_texts(project.path(name)), None) is None:
+            raise ValueError(f"vars.{name} is {project.path(name)}, which holds no text.")
+    if project.has_path("blurb") and (
+        missing := [name for name in ARCHIVES if not (project.path("blurb") / name).exists()]
+    ):
+        raise ValueError(f"vars.blurb is {project.path('blurb')}, which lacks {', '.join(missing)}.")
+    if project.post_training.deepspeed and not find_spec("deepspeed"):
+        raise ValueError(f"The {project.profile} profile uses DeepSpeed: install it with pip install '.[train]'.")
+    stages = project.stages().values()
+    for stage in stages:
+        stage_config(project.configs, stage, "", 1)
+    for name in sorted({project.post_training.encoder, *(stage.encoder for stage in stages)} - {""}):
+        try:
+            transformers.AutoTokenizer.from_pretrained(name)
+            transformers.AutoModel.from_pretrained(name)
+        except Exception as error:  # The hub's client raises many kinds.
+            raise ValueError(f"The encoder {name} cannot be loaded or downloaded: {error}") from error
+
+
+def convert(project: Project) -> None:
+    for split in ("train", "dev"):
+        path, left_out = _split_path(project, split), Counter[str]()
+        golds = read_brat(path, left_out)
+        left_out += write_corpus(golds, project.folder / "corpus" / f"{split}.spacy")
+        print(
+            f"{path}: {len(golds)} texts, {sum(len(g.mentions) for g in golds)} spans, {sum(len(g.links) for g in golds)} relations"
+        )
+        for kind, count in left_out.items():
+            print(f"  {kind}: {count}")
+
+
+def post_train(project: Project) -> None:
+    settings, folder = project.post_training, project.post_training_folder
+    if folder / f"checkpoint-{settings.steps}" in post_training.checkpoints(folder):
+        print(f"{folder.name} is already trained")
+    elif (settings.deepspeed or project.processes > 1) and "LOCAL_RANK" not in os.environ:
+        launcher = [
+            "-m",
+            "torch.distributed.run",
+            "--standalone",
+            "--local-addr=127.0.0.1",
+            f"--nproc-per-node={project.processes}",
+        ]
+        subprocess.run([sys.executable, *launcher, *sys.argv], check=True)
+    else:
+        post_training.post_train(
+            settings, project.path("domain_text"), project.path("rehearsal_text"), folder, gpu=project.gpu >= 0
+        )
+
+
+def train(project: Project) -> None:
+    print(f"Encoder: {project.encoder()}")
+    texts = project.corpus("train")
+    nlp = project.train_model("single", project.stages(), texts, project.corpus("dev"))
+    save_pipeline(assemble(nlp, texts), project.pipeline)
+
+
+def train_folds(project: Project) -> None:
+    print(f"Encoder: {project.encoder()}")
+    for _ in folds.fold_models(project):
+        pass
+
+
+def ensemble(project: Project) -> None:
+    first, *others = (nlp for nlp, *_ in folds.fold_models(project))
+    first.meta["learnt_from_dev"] = project.settings["folds"]["with_dev"]
+    save_pipeline(assemble(first, folds.pool(project), others), project.pipeline)
+
+
+def rules(project: Project) -> None:
+    nlp = project.load_pipeline()
+    judged = (thresholds.judged_doubts(fold, held_out) for fold, _, held_out in folds.fold_models(project))
+    settings = thresholds.fit_thresholds(doubt for part in judged for doubt in part)
+    print(f"similarity_fix: {settings}")
+    nlp.replace_pipe("similarity_fix", "similarity_fix", config=settings)
+    save_pipeline(nlp, project.pipeline)
+
+
+def evaluate(project: Project) -> None:
+    nlp = project.load_pipeline()
+    if nlp.meta.get("learnt_from_dev"):
+        data = "each fold's held-out texts, by that fold alone (the ensemble has learnt from dev)"
+        pairs = [pair for fold, _, held_out in folds.fold_models(project) for pair in predictions(fold, held_out)]
+    else:
+        data, pairs = "dev", predictions(nlp, project.corpus("dev"))
+    figures = f1_scores(pairs)
+    write_json(project.folder / "scores.json", {"data": data, "exact_f1": figures})
+    print(f"Exact F1 on {data}:", ", ".join(f"{kind} {f1:.2f}" for kind, f1 in figures.items()))
+
+
+def package(project: Project) -> None:
+    nlp, sample = project.load_pipeline(), project.corpus("dev")[:5]
+    wheel = packaging.build_wheel(nlp, f"chemu_{project.profile}", project.folder / "dist")
+    if predictions(packaging.load_wheel(wheel), sample) != predictions(nlp, sample):
+        raise ValueError(f"{wheel} does not predict what the pipeline does.")
+    print(f"Built and loaded {wheel}")
+
+
+def release(project: Project) -> None:
+    packaging.release(project.load_pipeline(), Path("packages", packaging.LIBRARY, "pipeline"))

@@ -1,0 +1,74 @@
+title: en_chemu_trf
+description: >
+  Trains the pipeline. Set a variable with `weasel run train-all . --vars.profile cpu`; docs/training.md has them all.
+
+vars:
+  profile: demo
+  chemu: ""
+  domain_text: ""
+  rehearsal_text: ""
+  blurb: ""
+  runs: runs
+  gpu: -1
+  processes: 1
+  only: ""
+  options: >-
+    --profile='${vars.profile}' --chemu='${vars.chemu}' --domain_text='${vars.domain_text}'
+    --rehearsal_text='${vars.rehearsal_text}' --blurb='${vars.blurb}' --runs='${vars.runs}'
+    --gpu=${vars.gpu} --processes=${vars.processes}
+
+workflows:
+  single: [convert, train, evaluate, package]
+  train-all: [check, convert, post-train, select, folds, ensemble, rules, evaluate, package]
+  reproduce: [check, convert, post-train, train, folds, rules, evaluate]
+
+# No command lists outputs: each finds its own finished work, by its settings and data, down to the fold and epoch.
+commands:
+  - name: check
+    help: Stop now if a path is wrong or an encoder cannot be downloaded
+    script:
+      - python scripts/step.py check ${vars.options}
+  - name: convert
+    help: Convert the brat files, and count what cannot be represented
+    script:
+      - python scripts/step.py convert ${vars.options}
+  - name: post-train
+    help: Post-train the encoder on domain and rehearsal text
+    script:
+      - python scripts/step.py post-train ${vars.options}
+  - name: select
+    help: Choose the checkpoint that fine-tunes best on ChEMU and BLURB
+    script:
+      - python scripts/step.py select ${vars.options}
+  - name: train
+    help: Train one model, and make it the pipeline
+    script:
+      - python scripts/step.py train ${vars.options}
+  - name: folds
+    help: Train a model for each fold
+    script:
+      - python scripts/step.py folds ${vars.options}
+  - name: ensemble
+    help: Make the folds' ensemble the pipeline
+    script:
+      - python scripts/step.py ensemble ${vars.options}
+  - name: rules
+    help: Fit the pipeline's similarity thresholds on out-of-fold predictions
+    script:
+      - python scripts/step.py rules ${vars.options}
+  - name: evaluate
+    help: Score the pipeline
+    script:
+      - python scripts/step.py evaluate ${vars.options}
+  - name: package
+    help: Build the pipeline's wheel, and load it
+    script:
+      - python scripts/step.py package ${vars.options}
+  - name: ablate
+    help: Run the paper's comparisons
+    script:
+      - python scripts/step.py ablate ${vars.options} --only='${vars.only}'
+  - name: release
+    help: Replace the shipped weights in packages/ with the pipeline
+    script:
+      - python scripts/step.py release ${vars.options}
