@@ -1,0 +1,35 @@
+"""What the commands share: messages on stderr, the progress bar, and the options that choose a pipeline."""
+
+import argparse
+import sys
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from tqdm import tqdm
+
+from chemu.formats.writers.wording import one_line
+
+
+def say(message: object) -> None:
+    """One line on stderr, above any progress bar."""
+    tqdm.write(f"chemu: {one_line(str(message))}", file=sys.stderr)
+
+
+def progress_bar(*args: Any, **options: Any) -> tqdm:
+    """Only on a terminal, and gone when the work is done."""
+    return tqdm(*args, disable=None, leave=False, dynamic_ncols=True, **options)
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", default="en_chemu_trf", help="a spaCy pipeline's name or folder (%(default)s)")
+    parser.add_argument("--gpu", action="store_true", help="run on the GPU; needs the extra cuda12x or cuda13x")
+
+
+def load_model(args: argparse.Namespace) -> Language:
+    if args.gpu and not spacy.prefer_gpu():
+        raise ValueError("--gpu: no GPU can be used. It needs CUDA and CuPy: pip install 'en_chemu_trf[cuda12x]'")
+    try:
+        return spacy.load(args.model)
+    except OSError as error:
+        raise ValueError(f"--model {args.model}: {error}") from None

@@ -1,0 +1,92 @@
+"""The files, folders and standard input of one run, as one stream of documents with distinct ids."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from chemu.formats.archives import reporting
+from chemu.formats.document import Document, OnError, ReadError
+from chemu.formats.reading import files_in, read_stream
+
+
+class Input(NamedTuple):
+    """`path` is None for standard input. `subfolder` is where the file lies below the folder that was named."""
+
+    path: Path | None
+    subfolder: Path = Path()
+
+    @property
+    def name(self) -> str:
+        return str(self.path or "stdin")
+
+    def stat(self) -> os.stat_result | None:
+        try:
+            return self.path.stat() if self.path else os.fstat(sys.stdin.fileno())
+        except OSError:
+            return None
+
+    def is_file(self, other: os.stat_result) -> bool:
+        return (own := self.stat()) is not None and os.path.samestat(own, other)
+
+    def open(self) -> IO[bytes]:
+        return self.path.open("rb") if self.path else open(sys.stdin.fileno(), "rb", closefd=False)
+
+
+class DistinctNames:
+    """Numbers a name that comes again: "a", "a#2". Names count as the same where `key` makes them so."""
+
+    def __init__(self, mark: str = "#", key: Callable[[str], str] = str) -> None:
+        self.mark, self.key, self.uses = mark, key, Counter[str]()
+
+    def __call__(self, wanted: str) -> str:
+        name = wanted
+        while self.uses[self.key(name)]:
+            self.uses[self.key(wanted)] += 1
+            name = f"{wanted}{self.mark}{self.uses[self.key(wanted)]}"
+        self.uses[self.key(name)] += 1
+        return name
+
+
+def find_inputs(paths: Iterable[str], on_error: OnError) -> list[Input]:
+    """The path "-" is standard input. A file that is named twice is read once."""
+    found: dict[str, Input] = {}
+    for path in paths:
+        if path == "-":
+            found.setdefault(path, Input(None))
+        elif not path:
+            on_error(ReadError('""', "the path is empty"))
+        elif files := list(files_in([path])):
+            for file in files:
+                found.setdefault(str(file.absolute()), Input(file, file.relative_to(path).parent))
+        else:
+            on_error(ReadError(path, "the folder holds no files"))
+    return list(found.values())
+
+
+def read_inputs(
+    inputs: Iterable[Input],
+    *,
+    on_error: OnError,
+    text_column: str | None = None,
+    encoding: str | None = None,
+    on_read: Callable[[int], object] = lambda size: None,
+) -> Iterator[Document]:
+    """`on_read` is told how many more bytes were read, where the file can say."""
+    distinct = DistinctNames()
+    for input in inputs:
+        with reporting(input.name, on_error), input.open() as file:
+            position = 0
+            for document in read_stream(
+                file, input.name, text_column=text_column, encoding=encoding, on_error=on_error
+            ):
+                # As in a brat corpus, so that results can be matched with its labels.
+                is_named_after_file = document.id == Path(input.name).stem and not document.number
+                id = (input.subfolder / document.id).as_posix() if is_named_after_file else document.id
+                yield replace(document, id=distinct(id))
+                if file.seekable() and file.tell() > position:
+                    on_read(file.tell() - position)
+                    position = file.tell()
