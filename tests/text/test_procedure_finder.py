@@ -101,6 +101,7 @@ KINDS = {
         "Example 1\nIr(acac)3 (0.5 g) and 2-phenylpyridine (1.0 g) were heated in glycerol (20 mL) to give yellow "
         "plates (0.3 g, 45%).",
         "Example 2\nMolecular sieves (2 g) were added to benzaldehyde (1.1 g) and aniline (0.9 g).",
+        "Example 3\nYeast cells (20 g) were incubated with acetophenone (1 g) to give the title compound (0.6 g).",
     ],
 }
 BEFORE = f"BACKGROUND\nAmides are found in many drugs.\n{GENERAL}\nPreferred compounds are:\n{NAMES}\n{GENERAL}"
@@ -148,6 +149,8 @@ def test_joined_excerpts_come_apart():
         "The mixture was left for 2 h.",
         "Phenol can be nitrated with nitric acid.",
         "sodium chloride",
+        "Made from 3-bromopyridine (1.6 g) and an excess of piperidine\n(4.3 g) as in Example 2, this is a clear oil"
+        "\n(0.4 g, 25%).",
         f"EXAMPLES\nExample 1\n{ESTER}\nThe ester has a pleasant smell.",
         f"{ESTER}\nHPLC conditions\nColumn: C18\nMobile phase: water and acetonitrile\nFlow: 1 mL/min",
     ],

@@ -71,7 +71,7 @@ YIELD = re.compile(
 ANALOGY = re.compile(
     r"analog(?:ous|y)|\bsimilar(?:ly| (?:manner|way|fashion|procedure|method|to))|\b(?:same|like) (?:manner|way|"
     r"procedure|method|reaction|operation|process|condition)|(?:procedures?|methods?|process|conditions|manner|route) "
-    r"(?:as |of |in |for |from )?(?:described|outlined|used|set forth|given|example|step|preparation)|general "
+    r"(?:as |of |in |for |from )?(?:described|outlined|used|set forth|given|example|step|part|preparation)|general "
     r"(?:procedure|method)|\b(?:as|to|in|of|per|for|by|using|following) (?:in )?(?:reference )?(?:example|ex\.|method"
     r"|procedure|preparation|step|intermediate) ?\(?(?:\d|[a-z]\b|[ivx]+\b)|\b(?:was|is) (?:repeated|run again)"
     r"|as (?:described )?above|in place of|instead of"

@@ -20,10 +20,9 @@ def may_be_a_procedure(parts: list[Reading]) -> bool:
         is_specific = count_systematic_names(text) >= 2 or cues.quantities + cues.operations >= 7
         return actions >= 2 and is_specific and (cues.hedges < 4 or not MARKUSH.search(text))
     if len(parts) == 1 and len(text) <= _LONGEST_SENTENCE:
-        return actions + cues.quantities > 0 or not cues.hedges
-    return actions + cues.quantities + any(part.has_result or part.is_analogy for part in parts) > 0 and (
-        cues.quantities > 0 or names_a_chemical(text)
-    )
+        return actions + cues.quantities > 0 or parts[0].is_analogy or not cues.hedges
+    tells_of_work = actions > 0 or any(part.has_result or part.is_analogy for part in parts)
+    return cues.quantities > 0 or (tells_of_work and names_a_chemical(text))
 
 
 def is_excerpt(parts: list[Reading], procedure: list[Reading]) -> bool:
@@ -32,4 +31,7 @@ def is_excerpt(parts: list[Reading], procedure: list[Reading]) -> bool:
         return False
     first = parts.index(procedure[0])
     rest = parts[:first] + parts[first + len(procedure) :]
-    return not any(part.role in (Role.FOREIGN, Role.GENERAL) or part.label or part.opens_claims for part in rest)
+    return not any(
+        part.role in (Role.FOREIGN, Role.GENERAL) or (part.label and not part.label.is_bare) or part.opens_claims
+        for part in rest
+    )

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from chemu.text.cues import ANALOGY, ANALYSIS, MARKUSH, YIELD, count_cues, count_systematic_names, names_a_chemical
-from chemu.text.headings import heading
+from chemu.text.headings import Label, heading
 from chemu.text.paragraphs import Paragraph
 
 
@@ -86,8 +86,9 @@ class Reading:
 
     def __init__(self, paragraph: Paragraph) -> None:
         self.paragraph = paragraph
-        self.label, rest = (None if paragraph.is_row else heading(paragraph.text)) or (None, paragraph.text)
-        self.text = _PLACEHOLDER.sub("", rest.lower()).strip()
+        found = None if paragraph.is_row else heading(paragraph.text)
+        self.label: Label | None = found[0] if found else None
+        self.text = _PLACEHOLDER.sub("", (found[1] if found else paragraph.text).lower()).strip()
         self.cues = count_cues(self.text)
 
     @cached_property
@@ -149,7 +150,7 @@ class Reading:
             return Role.TABLE
         if self._is_data:
             return Role.DATA
-        if self.cues.other_fields > self.cues.chemistry and not self.has_result and not self._is_name_heading:
+        if self._is_foreign:
             return Role.FOREIGN
         if self._is_general:
             return Role.GENERAL
@@ -164,9 +165,13 @@ class Reading:
         return self.paragraph.is_row or bool(_CAPTION.match(self.text))
 
     @property
-    def _is_name_heading(self) -> bool:
-        is_short = not self.cues.verbs and self.cues.words <= _MOST_HEADING_WORDS
-        return is_short and self.cues.other_fields <= 1 and self.names_a_product
+    def _is_foreign(self) -> bool:
+        cues = self.cues
+        # Enzymes and cells make compounds too.
+        if cues.other_fields <= cues.chemistry or self.has_result or "title compound" in self.text:
+            return False
+        is_heading = not cues.verbs and cues.words <= _MOST_HEADING_WORDS
+        return not (is_heading and cues.other_fields == 1 and self.names_a_product)
 
     @property
     def _is_data(self) -> bool:

@@ -16,6 +16,7 @@ _DANGLING = re.compile(
     r"|[a-z(] ?(?:Example|Ex\.|Step|Intermediate|Compound|Method|Preparation|Procedure|Reaction|Reference))$"
 )
 _PLAIN_WORD = re.compile(r"[a-z]{2,}[,.;]?(?: |$)")
+_MID_SENTENCE = re.compile(rf"\(?{_PLAIN_WORD.pattern}|\([\d.]+ ?m?[glL]\b")
 _TITLE = re.compile(r"(?:Preparation|Synthesis) of\b|[A-Z][A-Z ]{5,}$")
 _ENDS_IN_RESULT = re.compile(
     r"(?:%|yield|\d ?H(?:, ?\w+)?|\dH?z|[(\[ ]M ?[+-] ?\w+[)\]]? ?[+-]?(?: ?[=:]? ?[\d.]+)?"
@@ -85,7 +86,7 @@ def _breaks_mid_sentence(line: str, following: str) -> bool:
     if len(line) < _SHORTEST_WIDTH:
         return False
     closes_bracket = line.rfind("(") > line.rfind(")") and 0 <= following.find(")") < (following + "(").find("(")
-    return closes_bracket or _dangles(line) or (line[-1] not in ".:" and bool(_PLAIN_WORD.match(following)))
+    return closes_bracket or _dangles(line) or (line[-1] not in ".:" and bool(_MID_SENTENCE.match(following)))
 
 
 def _wrapping_width(lines: list[_Line]) -> float | None:
@@ -108,7 +109,7 @@ def _opens_paragraph(line: str, after_stop: bool) -> bool:
     if label.is_bare:
         return bool(rest) and (bool(_TITLE.match(rest)) or (after_stop and not _PLAIN_WORD.match(rest)))
     stands_alone = not rest and not line.endswith((".", ")"))
-    is_mention = line[0].islower() or label.kind == "compound" or line.startswith(",", label.end)
+    is_mention = line.lstrip("(")[0].islower() or label.kind == "compound" or line.startswith(",", label.end)
     return after_stop or (not is_mention and (stands_alone or not line.endswith(".")))
 
 

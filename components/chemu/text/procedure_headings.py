@@ -25,7 +25,7 @@ def _is_section_or_name(part: Reading, previous: Reading | None, later: list[Rea
     """Whether a heading without a label belongs to what follows it."""
     if previous and any(_replaces(other, previous) for other in later):
         return False
-    if part.text.startswith(("preparation", "synthesis", "general")):
+    if part.text.lstrip("([<").startswith(("preparation", "synthesis", "general")):
         return True
     if any(other.role in (Role.PROSE, Role.GENERAL) for other in later):
         return False
