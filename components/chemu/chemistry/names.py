@@ -1,54 +1,117 @@
-"""Names to structures."""
+"""Names, as patents write them, to structures. RDKit and Java are loaded when a name first needs them."""
 
+from collections import OrderedDict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from chemu.chemistry.opsin import shared_opsin
+from chemu.chemistry.opsin import MAX_NAME_LENGTH, Parse, shared_opsin
+from chemu.chemistry.pubchem import PubChem, PubChemUnavailableError
 from chemu.chemistry.structure import Structure
-from chemu.text.normal_form import normal_form
 
-
-@cache
-def _dictionary() -> dict[str, str]:
-    rows = (line.split("\t") for line in (Path(__file__).parent / "data/starter.tsv").read_text().splitlines())
-    return {name: smiles for smiles, names in rows for name in names.split("; ")}
+if TYPE_CHECKING:
+    from chemu.chemistry.lookup import Lookup
 
 
 class Resolver:
-    def __init__(self) -> None:
-        self._cache: dict[str, Structure | None] = {}
+    """Gives a name its structure, or None where the name is unknown, ambiguous or generic.
+
+    All resolvers of a process share one OPSIN. A resolver can be shared between threads and used after a fork.
+    """
+
+    def __init__(self, *, pubchem: PubChem | None = None, cache_size: int = 50_000) -> None:
+        self.pubchem = pubchem
+        self.cache_size = cache_size
+        self._cache: OrderedDict[str, Structure | None] = OrderedDict()
 
     def resolve(self, name: str) -> Structure | None:
         return self.resolve_all([name])[0]
 
     def resolve_all(self, names: Iterable[str]) -> list[Structure | None]:
-        names = [normal_form(name) for name in names]
+        """One answer for each name, in order. Quicker than one by one: OPSIN gets the names in batches."""
+        if isinstance(names, str):
+            raise TypeError("resolve_all takes several names: use resolve for one.")
+        names = list(names)
+        answers: dict[str, Structure | None] = {}
         for name in names:
-            if smiles := _dictionary().get(name.replace(" ", "")) or _dictionary().get(name.lower()):
-                self._cache[name] = Structure.from_smiles(smiles, "dictionary")
-        new = [name for name in names if name not in self._cache]
-        for name, parse in zip(new, shared_opsin().parse_all(new), strict=True):
-            sure = parse.cxsmiles and not any("AMBIGUOUS" in message for message in parse.messages)
-            self._cache[name] = Structure.from_smiles(parse.cxsmiles.split()[0], "opsin") if sure else None
-        return [self._cache[name] for name in names]
+            # No lock, which a fork could leave held: at worst two threads work out the same name.
+            with suppress(KeyError):
+                answers[name] = self._cache[name]
+                self._cache.move_to_end(name)
+        if new := [name for name in dict.fromkeys(names) if name not in answers and len(name) <= MAX_NAME_LENGTH]:
+            fresh = self._look_up(new)
+            answers |= fresh
+            self._cache.update(fresh)
+            with suppress(KeyError):
+                while len(self._cache) > self.cache_size:
+                    self._cache.popitem(last=False)
+        return [answers.get(name) for name in names]
 
     def with_salt(self, structure: Structure, salt_text: str) -> Structure | None:
-        """None if the salt is not understood."""
-        if "hydrochloride" not in salt_text and "HCl" not in salt_text:
+        """Add a salt stated apart from the name: "as its hydrochloride salt", "TFA salt", "dihydrochloride".
+
+        What the structure already holds is not added again. None if the salt is not understood, since the
+        structure without it would be wrong.
+        """
+        from chemu.chemistry.lookup import look_up_salt
+
+        if len(salt_text) > MAX_NAME_LENGTH:
             return None
-        if "Cl" in structure.smiles.split("."):
-            return structure
-        return Structure.from_smiles(f"Cl.{structure.smiles}", structure.source)
+        return _finish({salt_text: look_up_salt(structure, salt_text)}).get(salt_text)
 
     def as_racemate(self, structure: Structure) -> Structure:
-        return Structure.from_smiles(structure.smiles.replace("@", ""), structure.source) or structure
+        """For a compound that the text calls racemic apart from its name."""
+        from chemu.chemistry.stereo import grouped, molecule_of, structure_of
+
+        return structure_of(grouped(molecule_of(structure), "racemic"), structure.source) or structure
+
+    def _look_up(self, names: list[str]) -> dict[str, Structure | None]:
+        """Leaves out the names about which PubChem could not be asked."""
+        from chemu.chemistry.lookup import look_up
+
+        offline = _finish({name: look_up(name) for name in names})
+        answers = dict.fromkeys(names) | offline
+        if self.pubchem:
+            for name in (name for name, structure in offline.items() if structure is None):
+                try:
+                    answers |= _finish({name: look_up(name, self.pubchem.smiles)})
+                except PubChemUnavailableError:
+                    del answers[name]
+        return answers
+
+
+def _finish(lookups: "dict[str, Lookup[Structure | None]]") -> dict[str, Structure | None]:
+    """Run look-ups side by side, with one call of OPSIN a round. Those that refuse their name are left out."""
+    from chemu.chemistry.lookup import AmbiguousNameError
+
+    results: dict[str, Structure | None] = {}
+    replies: dict[str, list[Parse] | None] = dict.fromkeys(lookups)
+    while replies:
+        questions: dict[str, list[str]] = {}
+        for name, reply in replies.items():
+            try:
+                questions[name] = next(lookups[name]) if reply is None else lookups[name].send(reply)
+            except StopIteration as stop:
+                results[name] = stop.value
+            except AmbiguousNameError:
+                pass
+        parses = iter(shared_opsin().parse_all(text for texts in questions.values() for text in texts))
+        replies = {name: [next(parses) for _ in texts] for name, texts in questions.items()}
+    return results
 
 
 @cache
 def default_resolver() -> Resolver:
+    """The process's offline resolver."""
     return Resolver()
 
 
+@cache
+def _online_resolver() -> Resolver:
+    return Resolver(pubchem=PubChem())
+
+
 def resolver_for(pubchem: bool) -> Resolver:
-    return default_resolver()
+    """The process's resolver for a component's `pubchem` setting."""
+    return _online_resolver() if pubchem else default_resolver()

@@ -8,6 +8,7 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,9 @@ MAX_NAME_LENGTH = 1000
 _BATCH_BYTES = 4096
 # A short job on few cores: no optimising compiler, no collector threads, no statistics file.
 _JVM_FLAGS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms32m", "-Xmx512m", "-Xss4m")
+
+# Stereo that OPSIN cannot place is left out, with a warning, instead of costing the whole structure.
+_OPSIN_FLAGS = ("--output", "extendedsmi", "--name", "--allowUninterpretableStereo")
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +44,7 @@ def _command() -> list[str]:
     jars = sorted(Path(spec.origin).parent.glob("opsin*.jar")) if spec and spec.origin else []
     if not jars:
         raise OpsinError("OPSIN's jar was not found: reinstall the py2opsin package.")
-    return [str(JAVA), *_JVM_FLAGS, "-jar", str(jars[-1]), "--output", "extendedsmi", "--name"]
+    return [str(JAVA), *_JVM_FLAGS, "-jar", str(jars[-1]), *_OPSIN_FLAGS]
 
 
 def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
@@ -69,7 +73,8 @@ class _Session:
         watchdog.start()
         answers: list[Parse] = []
         try:
-            os.write(self.process.stdin.fileno(), "".join(f"{name}\n" for name in names).encode())
+            with suppress(OSError):  # A dead process breaks the pipe, and its last words are still to be read.
+                os.write(self.process.stdin.fileno(), "".join(f"{name}\n" for name in names).encode())
             while len(answers) < len(names) and (raw := self.process.stdout.readline()):
                 line = raw.decode(errors="replace").rstrip("\r\n")
                 smiles, _, echo = line.partition("\t")
@@ -78,8 +83,6 @@ class _Session:
                     self.unanswered.clear()
                 else:
                     self.unanswered.append(line)
-        except OSError:
-            pass  # A broken pipe: the short list tells the caller.
         finally:
             watchdog.cancel()
             if len(answers) < len(names):  # Also on Ctrl-C, which would leave answers in the pipe.

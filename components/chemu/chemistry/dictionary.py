@@ -1,0 +1,68 @@
+"""Our own lists of names: those with one settled structure, and those that must get none."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    formula: str
+    smiles: str
+    symbols: list[str]
+    """Abbreviations and formulas, in which case matters: CO is not Co."""
+    names: list[str]
+
+
+# "I-2" and "H(2)" are labels, so a hyphen or bracket before a digit stays.
+_NOT_PART_OF_SYMBOL = re.compile(r"[ ,)\]]|[-(\[](?!\d)")
+_NOT_PART_OF_NAME = re.compile(r"[-\s,.·/()\[\]{}]")
+
+
+def _symbol_key(text: str) -> str:
+    return _NOT_PART_OF_SYMBOL.sub("", text)
+
+
+def name_key(text: str) -> str:
+    """Primes stay: N,N- and N,N'-dimethylethylenediamine differ."""
+    return _NOT_PART_OF_NAME.sub("", text).lower()
+
+
+def _rows(file: str) -> Iterator[str]:
+    lines = (files("chemu.chemistry") / "data" / file).read_text(encoding="utf-8").splitlines()
+    return (line for line in lines if line and not line.startswith("#"))
+
+
+def _items(cell: str) -> list[str]:
+    return [item.strip() for item in cell.split(";") if item.strip()]
+
+
+@cache
+def entries() -> list[Entry]:
+    rows = (row.split("|") for row in _rows("compounds.txt"))
+    return [Entry(row[0].strip(), row[1].strip(), _items(row[2]), _items(row[3])) for row in rows]
+
+
+@cache
+def ambiguous_names() -> list[str]:
+    return [name for row in _rows("ambiguous.txt") for name in _items(row)]
+
+
+@cache
+def _indexes() -> tuple[dict[str, str], dict[str, str], frozenset[str]]:
+    return (
+        {_symbol_key(symbol): entry.smiles for entry in entries() for symbol in entry.symbols},
+        {name_key(name): entry.smiles for entry in entries() for name in entry.names},
+        frozenset(map(name_key, ambiguous_names())),
+    )
+
+
+def dictionary_smiles(text: str) -> str | None:
+    by_symbol, by_name, _ = _indexes()
+    return by_symbol.get(_symbol_key(text)) or by_name.get(name_key(text))
+
+
+def is_listed_ambiguous(text: str) -> bool:
+    key, (_, _, ambiguous) = name_key(text), _indexes()
+    return key in ambiguous or key.removesuffix("s") in ambiguous

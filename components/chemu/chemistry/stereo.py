@@ -1,0 +1,96 @@
+"""Racemic and relative stereo, kept as RDKit's stereo groups until a Structure is made."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rdkit import Chem, rdBase
+
+from chemu.chemistry.stereo_words import Mixture
+from chemu.chemistry.structure import Source, Structure
+
+_GROUP_TYPES = {"racemic": Chem.StereoGroupType.STEREO_AND, "relative": Chem.StereoGroupType.STEREO_OR}
+_UNSPECIFIED = Chem.ChiralType.CHI_UNSPECIFIED
+_ANY_CENTRE = "@"
+
+
+def centres(molecule: Chem.Mol) -> set[int]:
+    """Atoms whose tetrahedral configuration is specified."""
+    if _ANY_CENTRE not in Chem.MolToSmiles(molecule, canonical=False):
+        return set()
+    return {atom.GetIdx() for atom in molecule.GetAtoms() if atom.GetChiralTag() != _UNSPECIFIED}
+
+
+def _members(group: Chem.StereoGroup) -> set[int]:
+    return {atom.GetIdx() for atom in group.GetAtoms()}
+
+
+def _with_groups(molecule: Chem.Mol, groups: Iterable[tuple[Chem.StereoGroupType, set[int]]]) -> Chem.Mol:
+    edited = Chem.RWMol(molecule)
+    edited.SetStereoGroups([Chem.CreateStereoGroup(kind, edited, sorted(atoms), []) for kind, atoms in groups if atoms])
+    return edited.GetMol()
+
+
+def _groups(molecule: Chem.Mol) -> list[tuple[Chem.StereoGroupType, set[int]]]:
+    groups = ((group.GetGroupType(), _members(group)) for group in molecule.GetStereoGroups())
+    return [group for group in groups if group[0] in _GROUP_TYPES.values()]
+
+
+def grouped(molecule: Chem.Mol, mixture: Mixture, atoms: set[int] | None = None) -> Chem.Mol:
+    """Mark the atoms, or all centres, as known only relative to each other."""
+    atoms = centres(molecule) if atoms is None else atoms
+    others = [(kind, members - atoms) for kind, members in _groups(molecule)]
+    return _with_groups(molecule, [*others, (_GROUP_TYPES[mixture], atoms)])
+
+
+def flattened(molecule: Chem.Mol, atoms: Iterable[int]) -> Chem.Mol:
+    flat = _with_groups(molecule, [])
+    for index in atoms:
+        flat.GetAtomWithIdx(index).SetChiralTag(_UNSPECIFIED)
+    return flat
+
+
+def _has_mirror_symmetry(molecule: Chem.Mol, atoms: set[int]) -> bool:
+    mirrored = Chem.Mol(molecule)
+    for index in atoms:
+        mirrored.GetAtomWithIdx(index).InvertChirality()
+    with rdBase.BlockLogs():
+        return bool(Chem.MolToInchi(mirrored) == Chem.MolToInchi(molecule))
+
+
+def ring_systems(molecule: Chem.Mol) -> list[set[int]]:
+    systems: list[set[int]] = []
+    for ring in map(set, molecule.GetRingInfo().AtomRings()):
+        joined = ring.union(*(system for system in systems if system & ring))
+        systems = [system for system in systems if not system & ring] + [joined]
+    return systems
+
+
+def _handed(molecule: Chem.Mol, atoms: set[int]) -> set[int]:
+    """Those of a group's atoms that would make one enantiomer: not a meso form's, nor a trans-1,4-cyclohexane's."""
+    if _has_mirror_symmetry(molecule, atoms):
+        return set()
+    parts = (system & atoms for system in ring_systems(molecule))
+    return atoms.difference(*(part for part in parts if part and _has_mirror_symmetry(molecule, part)))
+
+
+def structure_of(molecule: Chem.Mol, source: Source, *, keep_relative: bool = True) -> Structure | None:
+    groups = [(kind, handed) for kind, atoms in _groups(molecule) if (handed := _handed(molecule, atoms))]
+    flat = (
+        flattened(molecule, (index for _, atoms in groups for index in atoms))
+        if molecule.GetStereoGroups()
+        else molecule
+    )
+    structure = Structure.from_smiles(Chem.MolToSmiles(flat), source)
+    # One racemic centre has no relative configuration: the plain SMILES says all there is.
+    says_more = any(len(atoms) > 1 or kind == _GROUP_TYPES["relative"] for kind, atoms in groups)
+    if structure is None or not (says_more and keep_relative):
+        return structure
+    fields = Chem.CXSmilesFields.CX_ENHANCEDSTEREO
+    return replace(
+        structure, cxsmiles=Chem.MolToCXSmiles(_with_groups(molecule, groups), Chem.SmilesWriteParams(), fields)
+    )
+
+
+def molecule_of(structure: Structure) -> Chem.Mol:
+    """The inverse of `structure_of`."""
+    return Chem.MolFromSmiles(structure.cxsmiles) if structure.cxsmiles else structure.molecule
