@@ -1,0 +1,92 @@
+"""A reaction's steps in text order, with their substances and conditions."""
+
+import re
+
+from chemu.chemistry import quantities
+from chemu.chemistry.quantities import Quantity, Setting
+from chemu.records.drafts import Action, Draft
+from chemu.records.folding import head_of
+from chemu.records.inputs import WORKUP_VERB
+from chemu.records.passage import Passage, within
+from chemu.schema import TRIGGER_LABELS
+
+_FINDERS = {
+    "temperature": quantities.find_temperatures,
+    "time": quantities.find_times,
+    "atmosphere": quantities.find_atmospheres,
+    "pressure": quantities.find_pressures,
+    "ph": quantities.find_ph,
+}
+_VERB = re.compile(r"\b(?:added|dissolved|suspended|stirred|heated|cooled|warmed|refluxed|boiled|treated|reacted|kept|maintained|hydrogenated|mixed|adjusted|poured|extracted|washed|dried)\b")
+_PROPERTY = re.compile(
+    r"(?i:\b[mb]\. ?pt?\b|\b[mb]pt?\b|melt(?:ing|s|ed)|boil(?:ing|s) (?:point|range|at)|decomp|\bdec\b|softe|\[α\]|rotation|retention|\brt ?[=:]|\btr\b|distill?(?:ed|ing|s) (?:over )?at)"
+    r"(?:(?!\b(?:was|were|is|are) (?!about|\d)|[;)] )[^\n]){0,32}$"
+)
+_PEAK = re.compile(r"(?<![\w.])\d{2,4}(?:\.\d+)?(?![\w.]*\w| ?(?:%|°|min|nm|MHz|Hz))")
+_SPECTRUM = re.compile(r"MS\b|\bm/[ze]\b|[Mm]ass spec|[(\[]M ?[+-]|\bMH ?\+|\bM ?\+")
+_OTHER_DATA = re.compile(r"NMR|\bIR\b|\bUV\b|Anal|\b[Mm]\.? ?p\b|δ|\n")
+_COMPUTED = re.compile(r"(?i:calc\w*|requires?|expected|theor\w*|exact mass)(?:(?![Ff]ound|obs|meas).){0,60}?(?<![\w.])\d{2,4}(?:\.\d+)?(?!\w)")
+
+
+def _triggers(passage: Passage, draft: Draft) -> list[Action]:
+    """The tagger's, and plain verbs in sentences where it found none."""
+    tags = [tag for tag in passage.tags.between(draft.start, draft.end) if tag.label in TRIGGER_LABELS]
+    actions = [Action(tag.start, tag.end, tag.label == "WORKUP", [], {}) for tag in tags]
+    covered = {passage.sentence_number(tag.start) for tag in tags}
+    workup = WORKUP_VERB.search(passage.text, draft.start, draft.end)
+    for verb in _VERB.finditer(passage.text, draft.start, draft.end):
+        if passage.sentence_number(verb.start()) not in covered:
+            actions.append(Action(*verb.span(), bool(workup and workup.start() <= verb.start()), [], {}))
+    return sorted(actions, key=lambda action: action.start)
+
+
+def find_actions(passage: Passage, draft: Draft) -> list[Action]:
+    actions = _triggers(passage, draft)
+    by_start = {action.start: action for action in actions}
+    by_sentence: dict[int, list[Action]] = {}
+    for action in actions:
+        by_sentence.setdefault(passage.sentence_number(action.start), []).append(action)
+
+    def owners(start: int, end: int) -> list[Action]:
+        sentence = passage.sentence_at(start)
+        tags = [tag for tag in passage.tags.between(max(sentence[0], start - 20), end) if tag.end > start]
+        links = [link for tag in tags for link in passage.tags.links.get(tag, ())]
+        if linked := [by_start[link.trigger.start] for link in links if link.trigger.start in by_start]:
+            return linked
+        near = by_sentence.get(passage.sentence_number(start), [])
+        return [action for action in near if action.start <= start][-1:] or near[:1]
+
+    for item in passage.items_in(draft.start, draft.end):
+        compound = head_of(item)
+        if item.use in ("input", "product") and (compound in draft.inputs or compound in draft.products):
+            for action in owners(item.start, item.end):
+                if compound not in action.items:
+                    action.items.append(compound)
+    for name, find in _FINDERS.items():
+        for setting in find(passage.text, draft.start, draft.end):
+            if _is_condition(passage, setting):
+                for action in owners(setting.start, setting.end):
+                    known = action.settings.get(name)
+                    if known is None or known.value is None and setting.value is not None and name == "time":
+                        action.settings[name] = setting
+    return actions
+
+
+def _is_condition(passage: Passage, setting: Setting) -> bool:
+    if within(setting.start, passage.unrelated) or _PROPERTY.search(passage.text_before(setting.start, 50)):
+        return False
+    return not re.match(r" condenser|\.? ?\(dec|\.?/ ?\d", passage.text_after(setting.end))
+
+
+def find_peaks(text: str, start: int, end: int) -> list[Quantity]:
+    """The m/z values reported as found."""
+    peaks = []
+    while cue := _SPECTRUM.search(text, start, end):
+        other = _OTHER_DATA.search(text, cue.end(), min(end, cue.end() + 160))
+        first, start = max(start, cue.start() - (10 if cue[0][0] in "([M" and cue[0] != "MS" else 0)), other.start() if other else min(end, cue.end() + 160)
+        computed = [match.span() for match in _COMPUTED.finditer(text, first, start)]
+        for number in _PEAK.finditer(text, first, start):
+            is_intensity = text[number.start() - 1] == "(" and text[number.end() : number.end() + 1] == ")"
+            if float(number[0]) >= 50 and not is_intensity and not within(number.start(), computed):
+                peaks.append(Quantity(float(number[0]), "m/z", *number.span()))
+    return peaks

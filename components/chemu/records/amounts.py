@@ -1,0 +1,99 @@
+"""Gives each amount to the substance that it measures."""
+
+import re
+
+from chemu.chemistry.quantities import Quantity
+from chemu.records.drafts import MEASURES, Aside, Item
+from chemu.records.passage import Passage, within
+from chemu.records.words import FILLERS, is_solvent
+
+_FORMS = r"(?:solution|suspension|dispersion|slurry|mixture|sample|portions?|amount|quantity|aliquot|crystals|powder|gas|metal|pellets|turnings|dust|flakes|complex|salt|catalyst|resin|solid|liquid)"
+# What may stand between an amount and the name after it; # is another amount.
+_LEADS_TO_NAME = re.compile(
+    rf"\.?(?:,? ?(?:\([^()]*\)|\[[^\[\]]*\])|[,;/]? ?#\.?)*,?(?: (?:of|each|strength|{FILLERS}|{_FORMS}|#|[\d:/]+|[a-z]+(?:ed|ly)|by weight|w/[wv]|\([^()]*\))\.?,?)*+ ?",
+    re.IGNORECASE,
+)
+_LEADS_TO_ASIDE = re.compile(rf"(?:,? (?:{_FORMS}|{FILLERS}|as|in (?:mineral )?oil|#|\d+[a-z]?|[IVX]+))*,? ?")
+_TRAILS = re.compile(r"[,:]? (?:in an amount of |weighing )?")
+_ENDS_PHRASE = re.compile(r"\.?(?: ?\([^()]*\))?(?:[,;.:]|$| (?:and|was|were|is|are|in|at)\b|\n)")
+_OTHER_MATTER = re.compile(r"\b(?:prepared|obtained|made|derived|generated|containing|from|in place of|instead of)\b")
+_VESSEL = re.compile(r"[ ,-]*(?:[\w-]+,? ){0,4}?(?:flask|vessel|reactor|autoclave|vial|tube|bottle|beaker|funnel|column|cartridge|RBF)\b")
+
+
+def _masked(passage: Passage, start: int, end: int) -> str:
+    text = ""
+    for quantity in passage.quantities_in(start, end):
+        text, start = text + passage.text[start : quantity.start] + "#", quantity.end
+    return text + passage.text[start:end]
+
+
+def _claim_leading(passage: Passage, item: Item, start: int, free: set[Quantity]) -> None:
+    """ "5 g (20 mmol) of dry X", "2 M HCl"."""
+    start = max(start, item.start - 150, item.aside.start if item.aside else passage.sentence_at(item.start)[0] - 14)
+    candidates = [each for each in passage.quantities_in(start, item.start) if each in free]
+    for i, first in enumerate(candidates):
+        gap = _masked(passage, first.end, item.start)
+        if _LEADS_TO_NAME.fullmatch(gap) and not _VESSEL.match(gap) and not re.search(r"(?<!\w)ed,|^,(?! #)|\b(?:add|wash|yield|afford|treat|dissolv)ed", gap):
+            item.amounts += candidates[i:]
+            free -= set(candidates[i:])
+            return
+
+
+def _claim_aside(passage: Passage, item: Item, aside: Aside, free: set[Quantity]) -> None:
+    found = [each for each in passage.quantities_in(aside.start, aside.end) if each in free]
+    if (other := _OTHER_MATTER.search(passage.text, aside.start, aside.end)) and (
+        named := [each for each in passage.items_in(other.end(), aside.end) if each.kind != "citation"]
+    ):
+        found = [each for each in found if each.start < other.start() or each.start > named[-1].reach and each.unit != "%"]
+    item.amounts += found
+    free -= set(found)
+
+
+def _claim_trailing(passage: Passage, item: Item, end: int, free: set[Quantity]) -> None:
+    """ "X solution (5 mL)", "X, 5 g (20 mmol), was added"."""
+    if not item.is_measured:
+        aside = next((each for each in passage.asides if item.reach <= each.start < end and not each.owner), None)
+        if aside and _LEADS_TO_ASIDE.fullmatch(_masked(passage, item.reach, aside.start)):
+            aside.owner = item
+            item.own_asides.append(aside)
+            _claim_aside(passage, item, aside, free)
+    first = next((each for each in passage.quantities_in(item.reach, end) if each in free), None)
+    if first and not item.is_measured and first.unit in MEASURES and _TRAILS.fullmatch(passage.text, item.reach, first.start):
+        if ending := _ENDS_PHRASE.match(passage.text, first.end, passage.end):
+            found = passage.quantities_in(first.start, ending.end())
+            item.amounts += found
+            free -= set(found)
+
+
+def _share_with_solute(item: Item) -> None:
+    """In "4 M HCl in dioxane (10 mL, 40 mmol)" the amounts are those of the acid's solution."""
+    solute = item.previous
+    if not (solute and is_solvent(item.name) and re.search(r"§(?: solution| gas)?(?: in |/)$", item.before)):
+        return
+    if solute.is_measured or is_solvent(solute.name):
+        return
+    if solute.amounts or any(each.unit in ("mmol", "M", "N", "equiv") for each in item.amounts):
+        solute.amounts += item.amounts
+        item.amounts = [each for each in item.amounts if each.unit == "mL"]
+
+
+def attach_amounts(passage: Passage) -> None:
+    free = {each for each in passage.quantities if not within(each.start, passage.data)}
+    # Brackets are claimed from the inside out, and before anything else.
+    for item in sorted(passage.items, key=lambda item: item.aside is None):
+        if item.aside and re.search(r"(?:^|[,;] ?)(?:solution |dispersion |suspension )?(?:in |on )?$", item.before) and item.aside.owner:
+            is_own = re.match(r"\.? (?:of )?$", passage.text_before(item.start, 4)[-4:].lstrip("gLl")) and item.before.strip(", ") == "" and item.kind == "name"
+            if not is_own or not item.aside.owner.is_measured:
+                continue
+        if item.aside:
+            _claim_leading(passage, item, item.previous.reach if item.previous else 0, free)
+        for aside in item.own_asides:
+            _claim_aside(passage, item, aside, free)
+    outer = [item for item in passage.items if not item.aside]
+    for i, item in enumerate(outer):
+        _claim_leading(passage, item, outer[i - 1].reach if i else passage.start, free)
+    for i, item in enumerate(outer):
+        _claim_trailing(passage, item, outer[i + 1].start if i + 1 < len(outer) else passage.end, free)
+        _share_with_solute(item)
+    for item in passage.items:
+        item.amounts.sort(key=lambda amount: amount.start)

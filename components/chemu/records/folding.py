@@ -1,0 +1,153 @@
+"""Folds what only describes a substance into its mention: numbers, sources, salts and racemates."""
+
+import re
+
+from chemu.records import words
+from chemu.records.drafts import Item, name_key
+from chemu.records.passage import Passage, within
+from chemu.records.words import FILLERS, any_of
+
+_WAS_MADE = r"(?:obtained|prepared|made|produced|synthesi[sz]ed|isolated|described|formed|resulting|generated)"
+_SOURCE = re.compile(
+    rf"[§¤](?: (?:of|from|in)|,? (?:as )?{_WAS_MADE} (?:(?:as )?(?:described )?(?:in|from|at|under|by|according to)|as)"
+    r"(?: (?:method|procedure|process)(?: described)? (?:of|in))?) $"
+)
+_CODE = re.compile(r" ?[(\[](?:No\. ?)?([A-Z]{0,4}-?\d{1,5}[A-Za-z]?(?:[-.]\w{1,3})?|[IVX]{1,5}[a-z]?|[A-Z])[)\],;]|,? (\d{1,3}[a-z]?)(?= \(| as |[.,:] | w|\n)")
+_INDEFINITE = re.compile(r"(?i:\b(?:appropriate(?:ly)?|requisite|respective|suitabl[ey]|relevant|chosen|selected|various|each|any|substituted|indicated|listed))(?: [\w-]+)? $")
+_INDEFINITE_AFTER = re.compile(r"s? (?:derivatives?|analog\w*|component|of (?:the )?(?:general )?formula|of choice|of interest|in question|(?:(?:as )?(?:listed|shown|given|named|indicated|specified) )?(?:(?:of|in|from) (?:the )?[Tt]able|below))\b")
+_COUNTER_ION = any_of(r"""
+    hydrochloride hydrobromide hydr?o?iodide trifluoroacetate oxalate maleate fumarate tartrate citrate succinate mesylate
+    besylate tosylate methanesul(?:f|ph)onate (?:p-)?toluenesul(?:f|ph)onate picrate perchlorate
+""")
+_MULTIPLE = r"(?:(?:mono|di|tri|bis|tris|hemi|\d)[- ]?)?"
+_SALT = rf"{_MULTIPLE}(?:{_COUNTER_ION}(?: salt)?|(?:hydrogen )?(?!(?:{FILLERS}|as|of|to)\b)[\w,()+-]+(?: acid(?: addition)?| chloride)? salt|HCl\b)"
+_SALT_ALONE = re.compile(_SALT, re.IGNORECASE)
+_SALT_AFTER = re.compile(
+    rf"(?:\b(?:as|in the form of|(?:converted|transformed) (?:in)?to) (?:{FILLERS} |solid )*+|^[,.·]? ?\(?(?=.{{1,40}}salt|{_MULTIPLE}{_COUNTER_ION}))"
+    rf"(?P<salt>{_SALT})(?![\w-])(?! of)",
+    re.IGNORECASE,
+)
+_RACEMIC = re.compile(
+    r"\b(?:racem(?:ic|ate)|(?:equal|1:1|50:50) mixture of (?:the |its |both )?(?:two )?enantiomers|mixture of (?:both |the two )?enantiomers"
+    r"|relative (?:stereo\w*|configuration)|(?:stereo\w*|configuration)[^.;]{0,30}\brelative|(?:and|with) its (?:enantiomer|mirror image|antipode))|\(±\)(?![-\w])|\(rac\.?\)",
+    re.IGNORECASE,
+)
+_NOT_RACEMIC = re.compile(r"(?i:from|of|with|than|no|not|non-?|against|versus) ?(?:the |a |an )?(?:authentic )?$")
+
+
+def _absorb(item: Item, other: Item) -> None:
+    item.amounts += other.amounts
+    item.own_asides += other.own_asides
+    item.after = other.after
+    other.use, other.merged_into = "ignored", item
+
+
+def head_of(item: Item) -> Item:
+    return head_of(item.merged_into) if item.merged_into else item
+
+
+def label_keys(item: Item) -> set[str]:
+    """What a numbered compound is called, with and without its noun."""
+    return {item.key, *(name_key(label.number) for label in item.labels)}
+
+
+def _fold_bracketed(item: Item, owner: Item) -> None:
+    if re.search(r"instead|place|lieu|replac|substitut|than", item.before):
+        return
+    is_alone = not item.before.strip(" ,;") and re.match(r"$|[,;]", item.after)
+    if item.kind == "citation":
+        owner.citation = owner.citation or item
+        owner.amounts += item.amounts
+    elif is_alone and item.kind == "reference":
+        owner.aliases |= label_keys(item)
+        owner.amounts += item.amounts
+    elif is_alone and item.kind == "name" and not item.is_measured and (words.is_shorthand(item.name) or owner.kind != "name" or words.is_shorthand(owner.name)):
+        owner.aliases.add(item.key)
+        if owner.kind != "name" and not _SALT_ALONE.fullmatch(item.name) and not words.is_solvent(item.name) and not words.is_shorthand(item.name):
+            owner.source = item
+    else:
+        return
+    item.use, item.merged_into = "ignored", owner
+
+
+def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
+    head, gap = head_of(first), passage.text[first.reach : item.start]
+    if item.kind == "citation" and _SOURCE.search(item.before) and head.kind != "citation":
+        head.citation = item
+        if head.kind != "name" or words.is_family(head.name):
+            head.kind = "reference"
+            if not head.own_asides:
+                head.end, head.name = item.end, passage.text[head.start : item.end]
+        _absorb(head, item)
+    elif _SALT_ALONE.fullmatch(first.name) and re.search(r"[§¤](?: ¤)? of $", item.before) or (first.kind == "vague" and first.name == "salt" and first.previous and re.search(r"§ ¤ of $", item.before)):
+        salt = first if first.name != "salt" else first.previous or first
+        item.salt = passage.text[salt.start : first.end]
+        _replace(salt, item)
+        first.use = "ignored"
+    elif first.kind == "vague" and re.search(r"¤(?: of|,? namely|,? i\.e\.,?|,? (?:which (?:was|is) )?(?:identified|shown) (?:as|to be)|,? consisting of)? $", item.before) and item.kind != "citation":
+        _replace(first, item)
+    elif re.fullmatch(r"[:,]? ?", gap) and item.kind == "name" and head.kind in ("reference", "title") and not head.is_measured and (gap != ", " or head.kind == "title" or re.match(r",|$| as ", item.after) and not item.is_measured):
+        item.aliases |= label_keys(head) if head.kind == "reference" else set()
+        item.tag = item.tag or head.tag
+        _replace(head, item)
+    elif gap in (" ", ", ") and item.kind == "reference" and (gap == " " or not item.is_measured and not item.after) and head.kind != "citation" or gap == " " and item.kind == "vague" and head.is_specific and head.start == first.start:
+        if item.kind == "reference":
+            head.aliases |= label_keys(item)
+            if head.kind == "generic":
+                head.kind, head.end, head.name = "reference", item.end, passage.text[head.start : item.end]
+        _absorb(head, item)
+    elif re.search(r"§,? (?:(?:was |is )?(?:obtained|isolated) )?(?:as|in form of) $", item.before) and (item.kind == "vague" or _SALT_ALONE.fullmatch(item.name)) and not re.search(r"(?:was|is) \w+ (?:as|in form of) $", item.before):
+        _absorb(head, item)
+
+
+def _replace(first: Item, item: Item) -> None:
+    """`item` says what `first` is."""
+    item.amounts = first.amounts + item.amounts
+    item.before, item.previous = first.before, first.previous
+    first.use, first.merged_into = "ignored", item
+
+
+def _is_indefinite(passage: Passage, item: Item) -> bool:
+    before = passage.text_before(item.start)
+    if _INDEFINITE.search(before) or _INDEFINITE_AFTER.match(passage.text_after(item.reach)) or _INDEFINITE_AFTER.match(passage.text_after(item.end)):
+        return True
+    if before.endswith("corresponding "):
+        return not re.search(r"\d", item.name) and (words.is_family(item.name) or " " not in item.name and len(item.name) < 14)
+    if re.search(r"\b[Aa]n? $", before):
+        return words.is_family(item.name) and not re.match(r" (?:solution|suspension)", item.after)
+    return bool(re.search(r"\b(?:[Tt]he|[Tt]his|said|above|crude|resulting) $", before)) and words.is_family(item.name)
+
+
+def fold(passage: Passage) -> None:
+    for item in passage.items:
+        if within(item.start, passage.data):
+            item.use = "ignored"
+        elif item.kind == "name" and _is_indefinite(passage, item):
+            item.kind = "generic"
+        if item.kind == "reference":
+            item.aliases |= label_keys(item)
+        elif (code := _CODE.match(passage.text, item.end, passage.end)) and not passage.quantities_in(item.end, code.end()):
+            item.aliases.add(name_key(code[1] or code[2]))
+    for item in passage.items:
+        if item.use == "ignored":
+            continue
+        if item.aside and item.aside.owner:
+            _fold_bracketed(item, head_of(item.aside.owner))
+        if item.previous and not item.merged_into:
+            _fold_neighbours(passage, item.previous, item)
+
+
+def is_salt_alone(item: Item) -> bool:
+    """Such as "the hydrochloride", which names no base."""
+    return item.kind == "name" and item.name != "HCl" and bool(_SALT_ALONE.fullmatch(item.name))
+
+
+def note_form(passage: Passage, item: Item, end: int) -> None:
+    """Notes a salt or a racemate that is stated before the name, or between it and `end`."""
+    after = passage.text[item.end : end]
+    if (salt := _SALT_AFTER.search(after)) and not (salt["salt"] == "HCl" and item.use == "input"):
+        item.salt = item.salt or salt["salt"]
+    if re.search(r"(?i:racemic|racemate of|racemic (?:mixture|form) of|\(±\))[ -](?:\w+ )?$", passage.text_before(item.start)):
+        item.racemic = True
+    for mark in _RACEMIC.finditer(after):
+        item.racemic |= not _NOT_RACEMIC.search(after, max(0, mark.start() - 25), mark.start()) or "form of" in after[: mark.start()][-14:]

@@ -1,0 +1,133 @@
+"""What a reaction takes over from the procedure that it follows: never its product, its yield, or what was replaced."""
+
+import re
+from dataclasses import replace
+from os.path import commonprefix
+
+from chemu.records import words
+from chemu.records.drafts import Draft, Item, Link, Section
+from chemu.records.references import Index
+
+_SHORTEST_SHARED_ENDING = 5
+
+
+def _model_of(section: Section | None) -> Draft | None:
+    """The one reaction that a section stands for."""
+    drafts = [draft for draft in section.all_drafts if draft.inputs and not draft.section.is_table] if section else []
+    own = [draft for draft in drafts if draft.section is section]
+    return own[0] if len(own) == 1 else drafts[0] if len(drafts) == 1 else None
+
+
+def _shared_ending(first: Item, second: Item) -> int:
+    return len(commonprefix([first.origin.key[::-1], second.origin.key[::-1]]))
+
+
+def _counterpart(item: Item, candidates: list[Item]) -> Item | None:
+    """The one whose name ends most alike, as "4-bromobenzoyl chloride" and "benzoyl chloride" do."""
+    ranked = sorted(((_shared_ending(item, each), each) for each in candidates), key=lambda pair: -pair[0])
+    is_clear = ranked and ranked[0][0] >= min(_SHORTEST_SHARED_ENDING, len(item.key)) and not (ranked[1:] and ranked[1][0] == ranked[0][0])
+    return ranked[0][1] if is_clear else None
+
+
+def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[Item]]:
+    """What is left of the model's inputs, and the new inputs whose place among them is known."""
+    placed = set()
+    for old in draft.replaced:
+        twins = [each for each in offered if old.keys & each.keys or words.same_shorthand(old.name, each.name)]
+        if not twins and not old.is_specific:
+            by_role = {"solvent": "solvent", "base": "reagent", "catalyst": "reagent"}.get(old.name.lower())
+            pool = [each for each in offered if each.role == (by_role or "reactant")]
+            twin = pool[0] if len(pool) == 1 else _counterpart(old, pool)
+            twins = [twin] if twin else []
+        if twins and old.replacement:
+            old.replacement.role = twins[0].role
+            placed.add(old.replacement)
+        elif not twins:
+            # It may be there under another name.
+            role = old.replacement.role if old.replacement else None
+            twins = [each for each in offered if each.role == role and role != "reactant"]
+        offered = [each for each in offered if each not in twins]
+    return offered, placed
+
+
+def _inherit(draft: Draft, model: Draft) -> None:
+    offered, placed = _drop_replaced(draft, list(model.inputs))
+    for item in draft.inputs:
+        twins = [each for each in offered if item.keys & each.keys and not any(key.startswith("column ") for key in item.keys & each.keys)]
+        if twins:
+            item.role = twins[0].role if item.role != "workup" else item.role
+            placed.add(item)
+            offered = [each for each in offered if each not in twins]
+    slots = [each for each in offered if not each.origin.is_specific]
+    offered = [each for each in offered if each not in slots]
+    new = [item for item in draft.inputs if item not in placed and item.role != "workup"]
+    open_slots = [each for each in slots if each.role == "reactant"]
+    if open_slots and not any(item.role == "reactant" for item in new):
+        for item in [each for each in new if not words.is_solvent(each.name) and not words.is_reagent(each.name)]:
+            item.role = "reactant"
+    reactants = [item for item in new if item.role == "reactant"]
+    if len(reactants) == len(open_slots) == 1 and not reactants[0].is_measured:
+        reactants[0].amounts = [amount for amount in open_slots[0].amounts if amount.unit in ("mmol", "equiv")]
+    unplaced = {item.role for item in new if item.role != "reactant" and not any(slot.role == item.role for slot in slots)}
+    for item in reactants if len(reactants) > len(open_slots) else ():
+        if twin := _counterpart(item, [each for each in offered if each.role == "reactant"]):
+            offered.remove(twin)
+        else:
+            unplaced.add("reactant")
+    if not draft.with_role("reactant") and not _makes_the_same(draft, model):
+        unplaced.add("reactant")
+    if len(reactants) < len(open_slots):
+        draft.inputs += [replace(slot, inherited=True) for slot in open_slots[len(reactants) :]]
+    is_same_scale = model.is_template or draft.is_repeat or draft.section.is_table
+    for item in offered:
+        if item.role not in unplaced and (item.role != "workup" or not draft.with_role("workup")):
+            draft.inputs.append(replace(item, inherited=True, amounts=item.amounts if is_same_scale else []))
+
+
+def _makes_the_same(draft: Draft, model: Draft) -> bool:
+    made = [product for product in draft.products if product.origin.is_specific]
+    return not made and (draft.is_repeat or draft.section.is_table) or any(each.keys & other.keys for each in made for other in model.products)
+
+
+def _share_product(draft: Draft, model: Draft) -> None:
+    """Rows that vary only the conditions all make what the procedure above them names."""
+    varies_reactant = any(not item.inherited for item in draft.with_role("reactant"))
+    if draft.products and draft.products[0].kind == "vague" and len(model.products) == 1 and not varies_reactant:
+        draft.products[0].source = model.products[0]
+
+
+def follow_models(index: Index) -> None:
+    """In text order, so that what a model itself inherited is handed on."""
+    standing: tuple[Item | None, Section | None] | None = None
+    for section in index.sections:
+        for i, draft in enumerate(section.drafts):
+            targets = [(mention, index.find_section(mention, section)) for mention in draft.models]
+            draft.links += [Link("analogy", mention, target) for mention, target in targets]
+            is_brief = not any(item.role == "solvent" and item.is_measured for item in draft.inputs) or section.is_table
+            model = next(filter(None, (_model_of(target) for _, target in targets)), None) if len({target for _, target in targets} - {None}) == 1 else None
+            if not targets and i and (draft.follows_previous or draft.replaced) and not section.is_table:
+                model = section.drafts[0]
+            elif not targets and standing and is_brief and (section.is_entry or section.is_table or draft.follows_previous):
+                mention, target = standing
+                model = _model_of(target)
+                draft.links += [Link("analogy", mention, target)] if mention else []
+            elif not targets and (section.is_table or draft.follows_previous and is_brief or draft.replaced and draft.is_repeat):
+                earlier = index.previous(section)
+                model = _model_of(earlier) if earlier and (not section.is_table or earlier.example is section.example or not earlier.example.label) else None
+            if model and model is not draft and (draft.inputs or draft.replaced or draft.is_repeat and targets):
+                _inherit(draft, model)
+                if model.status == "prophetic" and section.is_table:
+                    draft.status = "prophetic"
+                if section.is_table:
+                    _share_product(draft, model)
+                    model.is_template |= not any(each.yield_percent or each.is_measured for each in model.products)
+            if section.is_table:
+                continue
+            if section.is_lead_in and targets:
+                standing = targets[0]
+            elif draft.is_template and draft.inputs:
+                standing = None, section
+            elif section.is_lead_in:
+                standing = standing or (None, section if draft.inputs else index.previous(section))
+            elif not is_brief and not section.is_entry or not is_brief and not model:
+                standing = None

@@ -1,0 +1,129 @@
+"""A reaction's inputs: each once, with its role."""
+
+import re
+
+from chemu.records import words
+from chemu.records.drafts import Draft, Item
+from chemu.records.folding import is_salt_alone, note_form
+from chemu.records.passage import Passage
+from chemu.records.types import Role
+
+WORKUP_VERB = re.compile(
+    r"\b(?i:quench|pour|extract|wash|dilut(?:ed|ion|ing)|filt[er]|evaporat|purif|partition|chromatograph|recrystalli|crystalli[sz]|tritura"
+    r"|acidif|basif|neutrali[sz]|work(?:ed|ing)?[- ]?up|elut|dried (?:over|with|\()|concentrated(?= (?:in|under|to|and|by|on)|[.,]))\w*"
+)
+_ROLES: dict[str | None, Role] = {"STARTING_MATERIAL": "reactant", "REAGENT_CATALYST": "reagent", "SOLVENT": "solvent"}
+_ATMOSPHERE = re.compile(r"nitrogen|argon|helium|air|N ?2|Ar|inert.*", re.IGNORECASE)
+_NOT_PUT_IN = re.compile(
+    r" (?:layers?|phases?|extracts?|fractions?|washings|bath|trap|evolution|uptake|absorption|content|tube|groups?|formed|liberated|evolved)\b|[ -]cool"
+    r"| (?:(?:was|were|is|are|had|has|been) )+(?:\w+ly )?(?:removed|evaporated|distilled|filtered|stripped|consumed|evolved|absorbed|separated|disappeared)"
+)
+_TAKEN_OUT = re.compile(r"\b(?:remov\w+|evaporat\w+|evolution|distill\w+|filter\w+|consumption|disappearance|free|based|relative|respect|purity|conversion|selectivity)(?: (?:of|off|on|to|from))? $")
+_HAS_VERB = re.compile(r"\b(?:was|were|is|are|with|from|in|gave|gives?|add|and|to|\w{2,}(?:ed|ing|tion))\b")
+_CARRIED = re.compile(
+    r"(?i:\b(?:this|these|it|which|that|latter|above"
+    rf"|the (?:\w+ ){{0,2}}(?:crude|residue|solid|oil|product|intermediate|material|resulting|whole|{words.CLASS_NOUNS}))\b)"
+)
+_STARTS_AFRESH = re.compile(r"(?i:similar|analog|likewise|\bsame (?:way|manner|method|proc)|like manner|in place of|instead of|repeat)")
+
+
+def _is_put_in(passage: Passage, item: Item) -> bool:
+    if item.is_measured:
+        return not (item.kind == "vague" and item.aside)
+    if item.kind == "vague" or _ATMOSPHERE.fullmatch(item.name) or is_salt_alone(item):
+        return False
+    if item.kind == "generic":
+        return bool(item.tag == "STARTING_MATERIAL" and not item.aside or re.search(r"(?i:appropriate|requisite|respective)\S* (?:\S+ )?$", passage.text_before(item.start)))
+    if _NOT_PUT_IN.match(item.after) or _TAKEN_OUT.search(item.before):
+        return False
+    if item.aside:
+        return item.tag in _ROLES or bool(re.search(r"\b(?:from|in|using|with) $", item.before)) or words.is_workup_aid(item.name) or words.is_solvent(item.name)
+    if item.tag is None and words.is_shorthand(item.name) and not re.search(r"\b(?:with|in|of|and|added|over|using|from|to|into|by) $|^$|§, $", item.before):
+        return False
+    return bool(_HAS_VERB.search(item.before + item.after)) or len(passage.outlines) < 3
+
+
+def _guess_role(item: Item) -> Role:
+    if words.is_solvent(item.name) and not (item.has("mmol") and not item.has("mL")):
+        return "solvent"
+    return "reagent" if item.kind == "name" and words.is_reagent(item.name) else "reactant"
+
+
+def _role(item: Item, in_workup: bool) -> Role:
+    if item.is_precursor:
+        return "solvent" if words.is_solvent(item.name) else "reagent"
+    is_common = words.is_solvent(item.name) or words.is_reagent(item.name) or words.is_workup_aid(item.name)
+    if item.tag in _ROLES:
+        if item.tag == "SOLVENT" and not is_common and item.has("mmol") and not item.has("mL"):
+            return "reactant"
+        return _ROLES[item.tag]
+    if in_workup:
+        return _guess_role(item) if item.has("mmol") and not is_common else "workup"
+    if item.tag == "OTHER_COMPOUND" and is_common and not item.has("mmol") and not item.has("equiv"):
+        return "workup"
+    return "workup" if words.is_workup_aid(item.name) else _guess_role(item)
+
+
+def _workup_start(passage: Passage, draft: Draft, items: list[Item]) -> int:
+    """The first word of work-up after the last reactant."""
+    reactants = [item for item in items if item.tag == "STARTING_MATERIAL" and item.is_measured]
+    verb = WORKUP_VERB.search(passage.text, (reactants or items)[-1 if reactants else 0].end, draft.end)
+    return verb.start() if verb else draft.end
+
+
+def _merge(items: list[Item]) -> list[Item]:
+    """What is used again in the work-up, with an amount of its own, stays apart."""
+    kept: list[Item] = []
+    by_key: dict[str, list[Item]] = {}
+    for item in items:
+        keys = item.keys or {item.key}
+        twins = [twin for key in sorted(keys) for twin in by_key.get(key, ()) if twin.kind != "name" or item.kind != "name" or key in (twin.key, item.key)]
+        twin = next((each for each in twins if (each.role == "workup") == (item.role == "workup")), None)
+        twin = twin or (twins[0] if twins and not item.is_measured and item.role == "workup" else None)
+        if twin is None:
+            kept.append(item)
+            for key in keys:
+                by_key.setdefault(key, []).append(item)
+            continue
+        twin.amounts += item.amounts
+        item.merged_into = twin
+        if item.role == "reactant" and item.is_measured:
+            twin.role = "reactant"
+    return kept
+
+
+def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
+    """`earlier` is the reaction before this one in the same section."""
+    items = [item for item in passage.items_in(draft.start, draft.end) if item.use == "input" and _is_put_in(passage, item)]
+    workup = _workup_start(passage, draft, items) if items else draft.end
+    for item in items:
+        item.role = _role(item, item.start > workup)
+        if item.role == "reactant":
+            salt_remark = re.compile(r",? as (?:the|its|an?) [\w -]{1,30}").match(passage.text, item.reach, passage.end)
+            note_form(passage, item, salt_remark.end() if salt_remark else item.reach)
+    # "The residue (2 g) was dissolved" and "the ester was added" speak of what is already there.
+    first = next((item for item in items if item.role == "reactant"), None)
+    items = [item for item in items if item.is_specific or item is first or item.start < workup and item.kind == "generic" and (item.is_measured or item.tag != "STARTING_MATERIAL") or item.start < workup and item.has("mmol") and passage.sentence_number(item.start) == passage.sentence_number(items[0].start)]
+    draft.inputs = _merge(items)
+    if earlier and len(earlier.products) == 1:
+        _carry_over(passage, draft, earlier.products[0])
+    if not draft.with_role("reactant"):
+        candidates = [item for item in draft.with_role("reagent") if item.is_measured and not words.is_reagent(item.name)]
+        for item in candidates[:1]:
+            item.role = "reactant"
+
+
+def _carry_over(passage: Passage, draft: Draft, product: Item) -> None:
+    if any(item.keys & product.keys for item in draft.inputs):
+        for item in draft.inputs:
+            if item.keys & product.keys:
+                item.role, item.source = "reactant", product if item.kind != "name" else None
+        return
+    end = min([draft.end, *(item.start for item in passage.items_in(draft.start, draft.end) if item.use == "product" and item.is_specific)])
+    if _STARTS_AFRESH.search(passage.text, draft.start, end):
+        return
+    unnamed = next((item for item in draft.inputs if item.kind in ("vague", "generic", "title")), None)
+    if unnamed:
+        unnamed.role, unnamed.source = "reactant", product
+    elif _CARRIED.search(passage.text, draft.start, end) or not any(item.has("g") for item in draft.with_role("reactant")):
+        draft.inputs.insert(0, Item(product.start, product.end, product.name, "reference", source=product))

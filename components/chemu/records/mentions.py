@@ -1,0 +1,240 @@
+"""Finds the substances of a passage: the tagger's spans, mended and completed by the look of the words."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from chemu.chemistry.quantities import Quantity
+from chemu.records import words
+from chemu.records.drafts import MEASURES, Item, Kind
+from chemu.records.words import FILLERS, SOLVENTS, VAGUE_NOUNS, any_of
+from chemu.schema import COMPOUND_LABELS, Mention
+from chemu.text.headings import Label, mentioned_labels
+
+_BLANK = "\0"
+_WORD = re.compile(r"(?:[^\s\0/:;=→]|(?<=Pd|Pt|Rh|Ru)/(?=C|Ba|Al)|(?<=[a-z']):(?=\d+'?,\d)|(?<=[\d'a-z]);(?=\d)|(?<=\+)/)+")
+_MIXTURE = re.compile(rf"(?<![\w-]){SOLVENTS}(-+)(?={SOLVENTS}(?![\w(]))", re.IGNORECASE)
+_MARKUP = re.compile(r"<img>.*?</img>|</?\w+>|##STR\d+##|(?<=[a-z)])--+(?=[A-Za-z])|-+>")
+_MARK = re.compile(r"\((?:0|[IV]+|[±+-]|\+/?-|rac|(?:\d*[a-z]?[RSEZ]{1,2}\*?,? ?)+)\)-?|\d+'?,|[a-z]?\d*[NOS]\d?'?,?|di|tri|bis|tert\.?|cis|trans|rac")
+_JOINED = re.compile(r" (?:on|over) (?:activated )?(?:carbon|charcoal|alumina|barium sul\w+|calcium carbonate)\b| (?:reagent|periodinane|base)\b")
+_TITLE = re.compile(
+    r"\b(?:(?:(?:above|sub)[- ]?)?(?:en)?titled?|head(?:ing|er|line)|above[- ](?:named|identified)|captioned|named)[ -]"
+    rf"(?:{VAGUE_NOUNS}|{words.CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:title|heading)",
+    re.IGNORECASE,
+)
+_EARLIER = re.compile(r"\b(?:previous|preceding|last|prior|foregoing|above) (?:step|stage|example|reaction|preparation)\b")
+_VAGUE = re.compile(rf"(?<![\w-])(?:{VAGUE_NOUNS}|{words.CLASS_NOUNS})(?![\w-])", re.IGNORECASE)
+_BETWEEN_LABELS = re.compile(r",? \(?|,? (?:of|in|from) |[-/]")
+_CODE = re.compile(r"\(?[A-Z]{0,4}-?\d{1,5}[A-Za-z]{0,2}(?:[-.][A-Za-z\d]{1,3})?'?\)?|\(?[IVX]{1,5}[a-z]?\)?|[B-Z]")
+_FUNCTION_WORD = any_of("""
+    and or in into with was were is are be been to for from at as by then which when while after using added gave give gives
+    containing solution suspension mixture portions? under but that adding dissolved of(?!_the) slowly dropwise respectively
+""")
+_NOT_IN_A_NAME = re.compile(
+    rf"[\0\n\t]+|(?<!\S){_FUNCTION_WORD}(?![\w-])|(?<![\w-])(?:{FILLERS})(?= |$)|[;:] |(?<=[a-z]{{3}})[,.] |(?<=[a-z])/(?=\w\w)", re.IGNORECASE
+)
+_MEASURED_PHRASE = re.compile(
+    rf"\0(?:\.? ?\([\0,;. ]+\))?\.? of (?:{FILLERS} |\0+ )*+((?:(?!{_FUNCTION_WORD}\b|an?\b|the\b|\w+ed\b)[^\s\0,;(]+ ?){{1,3}})"
+)
+_BEFORE_BRACKET = re.compile(rf"(?<!\S)(?!{_FUNCTION_WORD}\b|\w+(?:ed|ly|ing)\b)([^\s\0]+) \(\0+\.?[,;] \0")
+_NOT_A_NAME = re.compile(
+    rf"(?:{FILLERS}|yield|theory|this|it|which|them|each|solution|mixture|suspension|reaction|filtrate|layer|phase|slurry|flask"
+    r"|sample|portion|same|starting|title|gas|organic|column|vacuum|vacuo|temperature|dispersion|volume|weight)\b(?!-)",
+    re.IGNORECASE,
+)
+_COMPOUND_KINDS = ("compound", "intermediate", "precursor", "material")
+_PAIRS = {"(": ")", "[": "]", "{": "}"}
+_LONGEST_NAME = 1000
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
+
+
+def closing_bracket(text: str, start: int, end: int) -> int | None:
+    """The offset after the bracket that closes the one at `start`."""
+    depth = 0
+    for match in re.compile(r"[(\[{)\]}\n]").finditer(text, start, min(end, start + _LONGEST_NAME)):
+        if match[0] == "\n":
+            break
+        depth += 1 if match[0] in _PAIRS else -1
+        if depth == 0:
+            return match.end()
+    return None
+
+
+def _trim(text: str, start: int, end: int) -> tuple[int, int]:
+    """Without the punctuation and the brackets that belong to the sentence."""
+    while start < end:
+        depth = _depth(text[start:end])
+        if text[end - 1] in ' ,.;:"([{-' or (depth < 0 and text[end - 1] in ")]}"):
+            end -= 1
+        elif text[start] in ' ,.;:")]' or text[start] in _PAIRS and (closing_bracket(text, start, end) or end) == end and (depth > 0 or text[end - 1] in ")]}"):
+            start += 1
+        else:
+            break
+    return start, end
+
+
+def _word_runs(text: str) -> Iterator[tuple[int, int]]:
+    """Stretches of chemical words that read as one name."""
+    start = end = -1
+    last, is_named = "", False
+    for match in _WORD.finditer(text):
+        word = match[0]
+        bare = word.strip('.,"()[]{}')
+        chemical = words.is_chemical(bare)
+        if not (chemical or last or _MARK.fullmatch(word)):
+            continue
+        is_part = chemical or _MARK.fullmatch(word) or bare in ("salt", "salts") or bare[-2:] == "ic"
+        if last and is_part and text[end : match.start()] == " " and _joins(text[start:end], last, word, text[match.end() + 1 : match.end() + 8]):
+            is_named |= chemical
+        else:
+            if is_named:
+                yield start, end
+            start, is_named = match.start(), chemical
+            if not (chemical or _MARK.fullmatch(word) and word.endswith((",", "-"))):
+                last, is_named = "", False
+                continue
+        end, last = match.end(), word if not _MARK.fullmatch(word) or not is_named else last + word
+    if is_named:
+        yield start, end
+
+
+def _joins(name: str, last: str, word: str, rest: str) -> bool:
+    if len(name) > _LONGEST_NAME:
+        return False
+    if last[-1] in ",.":
+        return bool(re.search(r"(?:\d'?|\bN|\d[RS]),$|tert\.$", last) and re.match(r"\d+[a-zRS]?'?[-,)]|N'?-|butyl", word)) and not last[-3:-2].isupper()
+    depth = _depth(name)
+    if depth > 0 and (name[0] not in _PAIRS or depth > 1 or re.search(r"(?:yl|o|oxy)$", last)):
+        return True
+    if depth < 0:
+        return False
+    word = word.rstrip(".,")
+    if _MARK.fullmatch(word):
+        return bool(re.fullmatch(r"\((?:0|I{1,3}|IV)\)", word) and re.search(r"(?:um|er|on|el|in|lt|ry|se)\)?$", last)) or last.endswith("yl")
+    if word[0] in _PAIRS and (closing_bracket(word, 0, len(word)) or len(word)) == len(word):
+        return bool(re.search(r"(?:yl|o|oxy)[)\]]*$|,$", word) and words.goes_on(last, "", ""))
+    if words.is_shorthand(word) and word not in ("HCl", "HBr", "TFA") and not last.isupper():
+        return False
+    if words.is_shorthand(last) and word in ("salt", "salts"):
+        return True
+    return words.goes_on(last, word.rstrip(")]"), rest)
+
+
+def _citations(text: str) -> Iterator[tuple[int, int, tuple[Label, ...]]]:
+    """Labels, with those that belong together as one: "Example 3, step (b)"."""
+    group: list[Label] = []
+    for label in (*mentioned_labels(text), None):
+        joins = label and len(group) == 1 and label.is_step != group[0].is_step and _BETWEEN_LABELS.fullmatch(text, group[0].end, label.start)
+        if group and not joins:
+            end = group[-1].end
+            yield group[0].start, end + (_depth(text[group[0].start : end]) > 0 and text[end : end + 1] == ")"), tuple(group)
+            group = []
+        if label and not re.match(r"-[\w(\[]|,\d+'?[-,]", text[label.end : label.end + 5]):
+            group.append(label)
+
+
+class _Finder:
+    """Works on a copy of the passage in which everything that is already accounted for is blanked out."""
+
+    def __init__(self, text: str, quantities: list[tuple[int, int]]) -> None:
+        self.text = text
+        self.chars = list(text)
+        self.items: list[Item] = []
+        for start, end in (*quantities, *(match.span() for match in _MARKUP.finditer(text))):
+            self.blank(start, end)
+
+    @property
+    def rest(self) -> str:
+        return "".join(self.chars)
+
+    def blank(self, start: int, end: int, filler: str = _BLANK) -> None:
+        self.chars[start:end] = filler * (end - start)
+
+    def add(self, start: int, end: int, kind: Kind, labels: tuple[Label, ...] = ()) -> None:
+        self.items.append(Item(start, end, self.text[start:end], kind, labels=labels))
+        self.blank(start, end, "\t")
+
+    def add_pointers(self) -> None:
+        rest = self.rest
+        for match in _TITLE.finditer(rest):
+            self.add(*match.span(), "title")
+        for match in _EARLIER.finditer(rest):
+            self.add(*match.span(), "citation")
+        for start, end, labels in _citations(self.rest):
+            is_compound = len(labels) == 1 and labels[0].kind.endswith(_COMPOUND_KINDS)
+            self.add(start, end, "reference" if is_compound else "citation", labels)
+
+    def add_names(self, tags: Sequence[tuple[int, int]]) -> None:
+        for match in words.SPACED_FORMULA.finditer(self.rest):
+            self.chars[match.start() : match.end()] = match[0].replace(" ", "_")
+        for match in _MIXTURE.finditer(self.rest):
+            self.blank(*match.span(1), "/")
+        rest = self.rest
+        spans = [_trim(rest, *run) for run in _word_runs(rest)]
+        spans += [part for tag in tags for part in _name_parts(rest, *tag)]
+        spans += [(match.start() - 1, match.end()) for match in _JOINED.finditer(rest) if any(end == match.start() for _, end in spans)]
+        merged: list[list[int]] = []
+        for start, end in sorted(span for span in spans if span[0] < span[1]):
+            if merged and start < merged[-1][1]:
+                merged[-1][1] = max(merged[-1][1], end)
+            else:
+                merged.append([start, end])
+        for start, end in merged:
+            self._add_name(start, end)
+
+    def _add_name(self, start: int, end: int) -> None:
+        # "X (7)" is a name and its number.
+        if (number := re.search(r" \((\S{1,8})\)$", self.text[start:end])) and _CODE.fullmatch(number[1]) and not re.fullmatch("0|I+|IV", number[1]):
+            end = start + number.start()
+        name = self.text[start:end]
+        if re.fullmatch(VAGUE_NOUNS, name, re.IGNORECASE):
+            self.add(start, end, "vague")
+        elif _CODE.fullmatch(name) and not (len(name) > 1 and words.is_shorthand(name) and re.fullmatch(r"[HNOI]2|[A-Z]{2,3}\d[A-Z]?|\w\d\w", name)):
+            self.add(start, end, "reference")
+        elif len(name) > 1 and not _NOT_A_NAME.match(name):
+            self.add(start, end, "generic" if words.is_class(name) else "name")
+
+    def add_measured_phrases(self) -> None:
+        """Whatever an amount is given for is a substance, however it is called."""
+        for match in _VAGUE.finditer(self.rest):
+            self.add(*match.span(), "generic" if words.is_class(match[0]) else "vague")
+        for pattern in (_MEASURED_PHRASE, _BEFORE_BRACKET):
+            rest = self.rest
+            for match in pattern.finditer(rest):
+                if rest[match.end(1) : match.end(1) + 1] != "\t" and "\t" not in match[1]:
+                    self._add_name(*_trim(rest, *match.span(1)))
+
+
+def _name_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A tagged span as whole words, without what cannot be part of a name."""
+    while start > 0 and _WORD.fullmatch(text, start - 1, start + 1):
+        start -= 1
+    if end < len(text) and (word := _WORD.match(text, end - 1)):
+        end = word.end()
+    for gap in _NOT_IN_A_NAME.finditer(text, start, end):
+        yield _trim(text, start, gap.start())
+        start = gap.end()
+    yield _trim(text, start, end)
+
+
+def find_items(text: str, start: int, end: int, quantities: list[Quantity], tags: Sequence[Mention]) -> list[Item]:
+    """In order, not overlapping. Each has the label of the tagger's span that covers most of it."""
+    finder = _Finder(text[start:end], [(each.start - start, each.end - start) for each in quantities])
+    tags = [tag for tag in tags if tag.label in COMPOUND_LABELS]
+    finder.add_pointers()
+    finder.add_names([(max(tag.start, start) - start, min(tag.end, end) - start) for tag in tags])
+    for each in quantities:
+        if each.unit not in MEASURES:
+            finder.blank(each.start - start, each.end - start, "\n")
+    finder.add_measured_phrases()
+    items, first = sorted(finder.items, key=lambda item: item.start), 0
+    for item in items:
+        item.start, item.end = item.start + start, item.end + start
+        while first < len(tags) and tags[first].end <= item.start:
+            first += 1
+        near = [tag for tag in tags[first : first + 6] if tag.start < item.end]
+        if near:
+            item.tag = max(near, key=lambda tag: min(tag.end, item.end) - max(tag.start, item.start)).label
+    return items

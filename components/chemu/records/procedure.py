@@ -1,0 +1,83 @@
+"""Reads one section into drafts of its reactions."""
+
+import re
+
+from chemu.records.actions import find_actions, find_peaks
+from chemu.records.amounts import attach_amounts
+from chemu.records.drafts import Draft, Item, Section
+from chemu.records.folding import fold, head_of, note_form
+from chemu.records.inputs import find_inputs
+from chemu.records.passage import Passage, Tags
+from chemu.records.products import find_products
+from chemu.records.stages import drop_borrowed_syntheses, find_title, stage_bounds
+from chemu.records.status import find_status
+from chemu.records.uses import mark_uses
+
+_MELTS = re.compile(r"\b[MmBb]\.? ?[Pp]t?\b\.?[ :=,]*\(?\d|(?i:(?:melting|boiling) (?:point|at))")
+_AS_BEFORE = re.compile(
+    r"(?i:\b(?:similarly|likewise|analogously)\b|\b(?:same|similar|like|analogous|identical|this|above|foregoing|preceding|previous) (?:general )?"
+    r"(?:way|manner|method|procedure|fashion|process|conditions|route|experiment)|as (?:described )?(?:above|before)|\b(?:was|is) (?:repeated|run again)|general (?:procedure|method))"
+)
+_REPEATED = re.compile(r"(?i:repeat|repetition|run again|re-?run|duplicated|except|exception|\bbut\b)")
+_GENERAL = re.compile(r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol))")
+_LOOKS_AHEAD = re.compile(r"(?i:\btable\b|\bbelow\b|\bfollowing\b|\beach\b|\bvarious\b)")
+
+
+def _pair_replacements(items: list[Item], passage: Passage) -> None:
+    """Tells each replaced substance what came in its place, where the sentence makes that plain."""
+    for old in items:
+        if old.use == "replaced":
+            near = [each for each in passage.items_in(*passage.sentence_at(old.start)) if each.use == "input" and each.is_specific]
+            comes_after = re.match(r"(?: and §)?[^§]{0,40}\b(?:by|with|for|to) §|, §", old.after) and not re.search(r"§[^§]{0,20}(?:place of|instead of|for) $", old.before)
+            later = [each for each in near if each.start > old.start]
+            earlier = [each for each in near if each.start < old.start]
+            choices = later[:1] if comes_after else earlier[-1:] or later[:1]
+            if choices and not re.search(r"(?:without|omitting|omission of|absence of) $", old.before) and not re.search(r"^[^§]*(?:omitted|left out)", old.after):
+                old.replacement = head_of(choices[0])
+
+
+def _is_template(text: str, draft: Draft) -> bool:
+    if any(item.is_specific and (item.is_measured or item.yield_percent) for item in draft.products):
+        return False
+    section = draft.section
+    is_general = bool(_GENERAL.search(text, section.start, min(section.end, section.body + 60))) and not draft.models and not draft.has_data
+    is_open = any(item.kind == "generic" and not item.source for item in draft.with_role("reactant"))
+    if any(item.kind in ("name", "reference") or item.source for item in draft.products):
+        return is_open and bool(re.search("appropriate|requisite", text[draft.start : draft.end])) and not draft.has_data and not draft.models
+    if any(item.yield_percent and item.yield_percent.upper is None or item.is_measured for item in draft.products):
+        return False
+    return is_general or is_open and bool(re.search("appropriate|requisite|respective|corresponding", text[draft.start : draft.end]) or _LOOKS_AHEAD.search(text, draft.start, draft.end))
+
+
+def read_section(text: str, section: Section, tags: Tags) -> None:
+    """Sets the section's title and drafts."""
+    passage = Passage(text, section.body, section.end, tags)
+    attach_amounts(passage)
+    fold(passage)
+    titles = find_title(passage, section)
+    for title in titles:
+        note_form(passage, title, passage.sentence_at(title.start)[1])
+    section.title = titles[0] if len(titles) == 1 else None
+    mark_uses(passage)
+    drop_borrowed_syntheses(passage)
+    section.drafts = []
+    for start, end in stage_bounds(passage):
+        draft = Draft(section, start, end)
+        items = passage.items_in(start, end)
+        draft.models = [item for item in items if item.use == "model"]
+        draft.replaced = [item for item in items if item.use == "replaced"]
+        draft.has_data = any(start <= at < end for at, _ in passage.data) or bool(_MELTS.search(text, start, end))
+        draft.follows_previous = bool(_AS_BEFORE.search(text, start, end))
+        draft.is_repeat = bool(_REPEATED.search(text, start, end))
+        find_products(passage, draft, titles, is_last=end == passage.end)
+        find_inputs(passage, draft, section.drafts[-1] if section.drafts else None)
+        _pair_replacements(items, passage)
+        draft.status = find_status(passage, draft)
+        if draft.status == "failed":
+            draft.products = []
+        for product in draft.products if draft.status == "prophetic" else ():
+            product.yield_percent, product.yield_qualifiers = None, ()
+        draft.is_template = draft.status != "failed" and _is_template(text, draft)
+        draft.actions = find_actions(passage, draft)
+        draft.peaks = find_peaks(text, start, end)
+        section.drafts.append(draft)

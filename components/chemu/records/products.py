@@ -1,0 +1,116 @@
+"""A reaction's products, each once however often and however vaguely it is named."""
+
+import re
+
+from chemu.chemistry.quantities import Quantity
+from chemu.records.drafts import Draft, Item
+from chemu.records.folding import head_of, is_salt_alone, note_form
+from chemu.records.passage import Passage, within
+from chemu.records.stages import is_salt_of, same_substance
+from chemu.records.yields import find_yields, give_yields
+
+_OF_PRODUCT = re.compile(r"(?i:yield|weigh|amount|obtain|isolat|give|gave|afford)")
+
+
+def _identify(mentions: list[Item], titles: list[Item], inputs: list[Item], is_last: bool) -> list[Item]:
+    """Merges the mentions of one substance into the one that names it best."""
+    named: list[Item] = []
+    for item in mentions:
+        if item.kind not in ("name", "reference") or is_salt_alone(item):
+            continue
+        twin = next((each for each in named if same_substance(each, item) or is_salt_of(item, each)), None)
+        if twin is None:
+            named.append(item)
+        elif item.kind == "name" and (twin.kind != "name" or is_salt_of(item, twin)):
+            named[named.index(twin)] = twin.merged_into = item
+        else:
+            item.merged_into = twin
+    # Starting material that turns up again beside a product has been recovered.
+    fresh = [item for item in named if not any(same_substance(item, each) for each in inputs)]
+    if fresh:
+        for item in mentions:
+            if head_of(item) in named and head_of(item) not in fresh:
+                item.use = "recovered"
+        named = fresh
+    unnamed = [item for item in mentions if item.use == "product" and not item.merged_into and item not in named]
+    pointer = next((item for item in reversed(unnamed) if item.kind == "title"), None)
+    if pointer and named and all(item.start > pointer.start and re.search(r"(?:and|with|by) $", item.before) for item in named):
+        named.insert(0, pointer)
+    if not named and len(titles) > 1:
+        named = list(titles)
+    elif not named and (unnamed or titles and is_last):
+        named = [pointer or (titles[0] if titles and is_last else next((each for each in reversed(unnamed) if each.is_measured), unnamed[-1]))]
+    for item in unnamed:
+        if item not in named:
+            earlier = [each for each in named if each.start < item.start]
+            item.merged_into = earlier[-1] if earlier else named[0]
+            if is_salt_alone(item):
+                item.merged_into.salt = item.name
+    return named
+
+
+def _tie_to_title(product: Item, titles: list[Item], is_sole: bool) -> None:
+    title = next((each for each in titles if same_substance(each, product) or is_salt_of(each, product)), None)
+    if title is product:
+        return
+    if title is None and is_sole and len(titles) == 1:
+        title = titles[0]
+        if product.kind == "name":
+            product.second_spelling = title
+    if title:
+        product.aliases |= title.aliases
+        product.racemic |= title.racemic
+        if product.kind != "name":
+            product.source = title
+        elif same_substance(title, product):
+            product.salt = product.salt or title.salt
+
+
+def _stray_mass(passage: Passage, start: int, end: int) -> list[Quantity]:
+    """ "Yield: 2.5 g (10 mmol)"."""
+    taken = {amount for item in passage.items if item.kind != "vague" or item.use == "recovered" for amount in item.amounts}
+    for mass in reversed(passage.quantities_in(start, end)):
+        if mass.unit == "g" and mass not in taken and not within(mass.start, passage.unrelated):
+            sentence = passage.sentence_at(mass.start)
+            if _OF_PRODUCT.search(passage.text, *sentence) or "%" in passage.text_after(mass.end, 12):
+                moles = [each for each in passage.quantities_in(mass.end, mass.end + 6) if each.unit == "mmol"]
+                return [mass, *moles]
+    return []
+
+
+def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: bool) -> None:
+    items = passage.items_in(draft.start, draft.end)
+    mentions = [item for item in items if item.use == "product"]
+    yields = find_yields(passage, draft.start, draft.end)
+    if not mentions and not (titles and is_last) and yields:
+        # Only the yield tells that something was obtained.
+        share, owner = yields[-1]
+        word = re.compile(r"(?i:yield)").search(passage.text, *passage.sentence_at(share.start))
+        start, end = word.span() if word else (share.start, share.end)
+        mentions = [owner or Item(start, end, passage.text[start:end], "vague")]
+        mentions[0].use = "product"
+    inputs = [item for item in items if item.use == "input" and item.is_measured]
+    draft.products = _identify(mentions, titles if is_last else [], inputs, is_last)
+    if not draft.products:
+        return
+    yields = [(share, owner) for share, owner in yields if not (owner and owner.use == "recovered")]
+    mentions = [item for item in mentions if item.use == "product"]
+    mentions = sorted({*mentions, *draft.products}, key=lambda item: item.start)
+    for item, following in zip(mentions, [*mentions[1:], None], strict=True):
+        product = head_of(item)
+        stop = passage.sentence_at(item.start)[1] if item.use == "heading" else draft.end
+        if item.start >= passage.start:
+            note_form(passage, item, min(stop, following.start if following and head_of(following) is not product else stop))
+        product.salt, product.racemic = item.salt or product.salt, item.racemic or product.racemic
+        product.aliases |= item.aliases
+    weighed = {head_of(item): list(item.amounts) for item in mentions if item.is_measured}
+    give_yields(passage, mentions, yields, draft.end)
+    for product in draft.products:
+        if len(draft.products) == 1:
+            last = max([mentions[-1].reach if product in weighed else draft.start, *(each.end for each in weighed.get(product, []))])
+            product.amounts = _stray_mass(passage, last, draft.end) or weighed.get(product, [])
+        elif not product.amounts and product.yield_percent is None:
+            product.amounts = weighed.get(product, [])
+        product.amounts = [amount for amount in product.amounts if amount.unit != "%"]
+        product.role = "product"
+        _tie_to_title(product, titles, is_last and (len(draft.products) == 1 or product.kind == "title"))

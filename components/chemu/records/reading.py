@@ -1,0 +1,82 @@
+"""From a text and the model's findings to the drafts of all its reactions."""
+
+from typing import NamedTuple
+
+from chemu.records.drafts import Draft, Section
+from chemu.records.inheritance import follow_models
+from chemu.records.normal_text import NormalText
+from chemu.records.passage import Tags
+from chemu.records.procedure import read_section
+from chemu.records.references import Index
+from chemu.records.sections import find_sections
+from chemu.records.tables import read_table
+from chemu.schema import Link, Mention
+
+_LONGEST_OUTSIDE = 600
+
+
+class Reading(NamedTuple):
+    normal: NormalText
+    drafts: list[Draft]
+    skipped_rows: list[tuple[int, int]]
+
+
+def _in_normal_text(normal: NormalText, mentions: list[Mention], links: list[Link]) -> Tags:
+    moved = {each: Mention(normal.from_given(each.start), normal.from_given(each.end), each.label) for each in mentions}
+    by_argument: dict[Mention, list[Link]] = {}
+    for trigger, argument, label in links:
+        if trigger in moved and argument in moved:
+            by_argument.setdefault(moved[argument], []).append(Link(moved[trigger], moved[argument], label))
+    return Tags(sorted(each for each in moved.values() if each.start < each.end), by_argument)
+
+
+def _is_unfinished(earlier: Section, section: Section) -> bool:
+    """Whether both are numbered operations of one reaction, as in "(a) Dissolve... (b) Heat..."."""
+    if not (earlier.label and section.label and earlier.label.is_bare and section.label.is_bare):
+        return False
+    is_open = any(draft.inputs and not draft.products and not draft.is_template for draft in earlier.drafts)
+    return is_open and earlier.procedure == section.procedure and earlier.parent is section.parent and not section.is_entry
+
+
+def _is_reaction(draft: Draft) -> bool:
+    section = draft.section
+    if section.is_table:
+        return True
+    has_result = draft.has_data or any(each.yield_percent or each.is_measured or each.yield_qualifiers for each in draft.products)
+    if draft.is_template or section.is_lead_in and not has_result or section.procedure is None and not (section.is_entry and has_result):
+        return False
+    own = [item for item in draft.inputs if not item.inherited]
+    if not own and draft.status == "performed":
+        is_named = any(each.origin.is_specific for each in draft.products)
+        return bool(draft.products) and (is_named and (has_result or bool(draft.models)) or bool(draft.inputs or draft.models) and has_result)
+    if draft.products or draft.status == "failed":
+        return bool(draft.inputs or draft.models)
+    return any(item.is_measured for item in own) or bool(draft.models) or len(draft.with_role("reactant", "reagent")) > 1 and not section.steps
+
+
+def read_reactions(text: str, procedures: list[tuple[int, int]], mentions: list[Mention], links: list[Link]) -> Reading:
+    normal = NormalText(text)
+    tags = _in_normal_text(normal, mentions, links)
+    bounds = [(normal.from_given(start), normal.from_given(end)) for start, end in procedures]
+    sections: list[Section] = []
+    skipped = []
+    for section in find_sections(normal.text, bounds):
+        if section.is_table:
+            skipped += read_table(normal.text, section, tags)
+        elif section.procedure or section.is_entry or section.end - section.body < _LONGEST_OUTSIDE:
+            if sections and _is_unfinished(sections[-1], section):
+                if section.parent:
+                    section.parent.steps.remove(section)
+                sections[-1].end = section.end
+                section = sections.pop()
+            read_section(normal.text, section, tags)
+        sections.append(section)
+    index = Index(sections)
+    drafts = [draft for section in sections for draft in section.drafts]
+    for draft in drafts:
+        for product in draft.products:
+            index.resolve_product(product, draft)
+        for item in (*draft.inputs, *draft.replaced):
+            index.resolve_input(item, draft)
+    follow_models(index)
+    return Reading(normal, [draft for draft in drafts if _is_reaction(draft)], skipped)

@@ -1,0 +1,136 @@
+"""Cuts a text into sections, one for each label, list item or table, and works out which belongs to which."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from chemu.records.drafts import Section
+from chemu.records.words import is_chemical
+from chemu.text.headings import Label, heading
+
+_LINE = re.compile(r"[^\n]+")
+_INLINE_LABEL = re.compile(r"(?<=[.:;]) (?:and )?(?=\(?(?:[a-z]|[ivx]{2,4})\) \S|\(\d\d?\) [A-Z\d]|(?:Step|Stage|Part|Run|Entry) \(?\w{1,3}[:.)] )")
+_BULLET = re.compile(r"[-*·] ?(?=\S)|(?:Entry|No\.) \w{1,3}[:.] ")
+_MADE = r"\b(?:prepared|made|obtained|obtainable|synthesi[sz]ed|produced|converted|gave|gives|give|afford\w*|furnish\w*|yield\w+|provided|applied|used|run|reacted|prepare|make|isolated)\b"
+_POINTS_DOWN = r"\b(?:[Tt]he following(?! (?:proc|method|manner|way|day|step|cond|morning|reaction))|below|[Tt]hese (?:\w+ )?(?:compounds|products|\w+s were)|as follows)\b"
+_LEAD_IN = re.compile(rf"{_POINTS_DOWN}[^\n]{{0,250}}?{_MADE}|{_MADE}[^\n]{{0,250}}?{_POINTS_DOWN}")
+_ALIKE = re.compile(r"(?i:similar|analog|likewise|\bsame\b|\bthis (?:way|manner|method|procedure|route)|general|\bexample|procedure|\bmethod|\bthus\b|\balso\b)")
+_TEMPLATE = re.compile(r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol)|\b(?:appropriate|requisite|respective)\b(?! fraction))")
+_GOES_ON = re.compile(
+    r"(?:The|This|These|That|It|After|Then|A|An|To|On|Upon|When|Yield|Isolated|Purif\w+|Recryst\w+|Evapor\w+|Anal\w*|Calc\w*|Found|Mass|Melting)\b"
+    r"|\(?(?:\d+ ?[HCFP]\b|[Mm]\.? ?[Pp]\b|[Bb]\.? ?p\b|NMR|[A-Z/-]*MS\b|IR\b|HPLC|Rf|TLC|δ|\[α|<|C\d+ ?H)"
+)
+_RESULT = re.compile(r"\d ?(?:%|m?g\b)|NMR|MS\b|m/z|\b[Mm]\.? ?p\b|\bfrom\b")
+_CAPTION = re.compile(r"(?i:table) ?[\w-]{0,6}\b(?! (?:shows|lists|gives|summar))|</?table")
+_LONGEST_ENTRY = 3000
+
+
+def _opens_with_name(line: str) -> bool:
+    return not _GOES_ON.match(line) and any(is_chemical(word.strip(",.;:()")) for word in line.split(maxsplit=5)[:5])
+
+
+def _is_lead_in(line: str) -> bool:
+    """Such as "The following were made in the same way:"."""
+    last = line[-400:].rsplit(". ", 1)[-1] if not line.endswith(":") else line[-400:]
+    if line.endswith(":") and re.search(_MADE, last) and _ALIKE.search(last) and not re.search(r"\d ?m?g\b", last):
+        return True
+    return bool(_LEAD_IN.search(last) and not re.search(r"\d ?m?g\b|Table|TABLE", last))
+
+
+def _pieces(text: str, borders: list[int]) -> Iterator[tuple[int, int]]:
+    """Lines, cut where a procedure, a step or a list item begins inside one."""
+    for line in _LINE.finditer(text):
+        start, end = line.span()
+        cuts = {border: border for border in borders[bisect_right(borders, start) : bisect_right(borders, end - 1)]}
+        if "\t" not in line[0]:
+            cuts |= {gap.start(): gap.end() for gap in _INLINE_LABEL.finditer(text, start, end)}
+            colon = line[0].find(": ")
+            if colon > 20 and ";" in line[0][colon:] and _is_lead_in(line[0][: colon + 1]):
+                cuts[start + colon + 1] = start + colon + 2
+                for gap in re.compile(r"; (?:and )?(?![^()]*\)(?:[ ,;.]|$))").finditer(text, start + colon, end):
+                    if _opens_with_name(text[gap.end() : gap.end() + 200]):
+                        cuts[gap.start() + 1] = gap.end()
+        for stop, resume in sorted(cuts.items()):
+            if text[start:stop].strip():
+                yield start, stop
+            start = max(start, resume + (text[resume] == " "))
+        if start < end:
+            yield start, end
+
+
+def _style(label: Label) -> tuple[bool, bool, bool, int]:
+    number = label.number
+    is_roman = bool(re.fullmatch(r"i{1,3}|iv|vi{0,3}", number))
+    return label.is_bare, number[0].isdigit(), number[0].isupper(), is_roman
+
+
+def _parent(label: Label, latest: Section | None) -> Section | None:
+    """Steps nest by the style of their labels: "Step 1", then "(a)", then "(i)"."""
+    if latest is None:
+        return None
+    example = latest.example
+    if not label.is_step:
+        is_inner = label.kind in ("method", "procedure", "route", "run") and example.label and "example" in example.label.kind
+        return example if is_inner else None
+    section: Section | None = latest
+    while section and section.parent:
+        if section.label and section.label.is_step and _style(section.label) == _style(label):
+            return section.parent
+        section = section.parent
+    if example.label and example.label.is_step:
+        return None
+    return latest if latest.label and label.number.lower() in ("a", "i", "1") else example
+
+
+def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]:
+    """Outside the procedures, only headings, lead-ins, list items and tables make sections."""
+    sections: list[Section] = []
+    borders = sorted({offset for bounds in procedures for offset in bounds})
+    starts = [start for start, _ in procedures]
+    current: Section | None = None
+    labelled: Section | None = None
+    in_list = False
+    for start, end in _pieces(text, borders):
+        line, i = text[start:end], bisect_right(starts, start) - 1
+        procedure = procedures[i] if i >= 0 and start < procedures[i][1] else None
+        is_row = "\t" in line
+        head = None if is_row else heading(line)
+        if is_row and line.count("\t") == 1 and not (current and current.is_table) and (head := heading(line)):
+            is_row = False  # "(a)<tab>The ester was..."
+        bullet = None if is_row or head else _BULLET.match(line)
+        is_lead_in = not is_row and _is_lead_in(line)
+        is_entry = in_list and not is_row and not is_lead_in and len(line) < _LONGEST_ENTRY
+        is_entry = is_entry and bool(head or bullet or _opens_with_name(line) and _RESULT.search(line))
+        is_short_body = bool(current and current.label and current.end - current.body < 300 and not _RESULT.search(text, current.body, current.end))
+        if is_row:
+            goes_on = bool(current and current.is_table)
+        elif head or current is None or current.is_table or _CAPTION.match(line):
+            goes_on = False
+        elif current.procedure != procedure:
+            goes_on = procedure is None and current.end == current.body
+        elif is_lead_in:
+            goes_on = is_short_body
+        else:
+            goes_on = not (current.is_lead_in or is_entry and not is_short_body)
+            goes_on = goes_on and (procedure is not None or current.is_entry and bool(_GOES_ON.match(line)) or current.end == current.body)
+        if goes_on and current:
+            current.end = end
+        elif procedure or head or is_row or is_lead_in or is_entry:
+            body = end - len(head[1]) if head else start + (bullet.end() if bullet else 0)
+            current = Section(start, end, body, head and head[0], procedure=procedure, is_table=is_row, is_entry=is_entry)
+            current.parent = _parent(head[0], labelled) if head else labelled and labelled.example
+            if current.parent:
+                current.parent.steps.append(current)
+            if head:
+                labelled = current
+            sections.append(current)
+        else:
+            current = None
+            in_list = in_list and len(line) < 100
+        if is_lead_in and current:
+            current.is_lead_in = True
+        if is_lead_in or (procedure and not is_row and _TEMPLATE.search(line)):
+            in_list = True
+        elif head and not head[0].is_step and procedure and len(head[1]) > 500:
+            in_list = False
+    return sections

@@ -1,0 +1,113 @@
+"""Finds a section's title, and cuts the section where a second reaction begins."""
+
+import re
+from itertools import pairwise
+
+from chemu.records import words
+from chemu.records.drafts import Item, Section
+from chemu.records.folding import is_salt_alone
+from chemu.records.passage import Passage
+
+_ANNOUNCED = re.compile(r"(?:[\w ]{0,30}\b(?:preparation|synthesis|production|manufacture|formation) of:? |[^a-z§¤]*(?:[§¶]:? )?)")
+_STANDS_ALONE = re.compile(r"[^a-z§]*$|,? ?(?:§|¤|as [§¤ ]+|salt)[^a-z]*$|:| ?- |;")
+_RESULT_FOLLOWS = re.compile(
+    r"[,.:; ]*(?:as )?(?:¤[,.;: ]*)*(?:(?:was |is )?(?:prepared |made |obtained )?(?:starting )?(?:from|using|via)\b|in yield|yield|[mb]\.? ?p|melting|ms\b|lc|m/z|1 ?h|nmr|esi|hrms|[(\[]m)"
+)
+_IS_PROSE = re.compile(r"\b(?:was|were|is|are|gave|gives|add|stir|heat|afforded|yielded|give|obtain|\w{3,}ed)\b")
+_REACTS = re.compile(r"\b(?:refluxed|hydrogenated|reacted|reduced|oxidi[sz]ed|hydroly[sz]ed|saponified|cycli[sz]ed|heated|treat(?:ed|ment)|\w+ylated|reaction with|hydrogenation|hydrolysis)\b")
+_SEPARATES = re.compile(r"(?i:further elution|elut\w+ (?:next|second|later)|(?:second|later|next) (?:fraction|band|peak|crop)|mother liquor|continued elution)")
+_BORROWED = re.compile(r"(?i:\b(?:known|literature|previously|earlier|beforehand|had been|published|reported|elsewhere|starting|used (?:above|here|as|in this)|itself|purchased|commercial\w*)\b|\b(?:WO|EP|U\.S\.|J\.) ?\w)")
+
+
+def find_title(passage: Passage, section: Section) -> list[Item]:
+    """The names that head the section. Other substances in its heading are not part of the reaction."""
+    titles: list[Item] = []
+    for (start, end), outline in list(zip(passage.sentences, passage.outlines, strict=True))[:4]:
+        items = [item for item in passage.items_in(start, end) if item.use == "input" and not item.aside]
+        is_heading = not _IS_PROSE.search(outline)
+        first = next((item for item in items if item.kind in ("name", "reference", "generic")), None)
+        if first and not titles and _ANNOUNCED.fullmatch(first.before) and not first.has("mmol") and not first.has("mL"):
+            has_result = _RESULT_FOLLOWS.match(first.after) and not re.search(r"\b(?:was|were|is|are) (?!prepared|made|obtained)|gave|give", first.after)
+            if _STANDS_ALONE.match(first.after) or has_result or is_heading and first.before[-3:] == "of ":
+                titles.append(first)
+            elif re.fullmatch(r"(?:(?:,| and|, and) §)+", first.after) and not any(item.is_measured for item in items):
+                titles += items
+        elif first and len(titles) == 1 and titles[0].kind == "reference" and outline == "§" and not first.is_measured:
+            first.aliases |= titles.pop().aliases
+            titles.append(first)
+        for item in items:
+            if item in titles:
+                item.use = "heading"
+            elif is_heading and not section.is_entry and not item.is_measured and end < passage.end and passage.text[end - 1] == "\n" and not re.search(r"(?:from|using|with|§ and) $", item.before):
+                item.use = "ignored"
+        if not is_heading:
+            break
+    return titles
+
+
+def same_substance(first: Item, second: Item) -> bool:
+    return bool(first.keys & second.keys)
+
+
+def is_salt_of(salt: Item, base: Item) -> bool:
+    if salt.kind != "name" or base.kind != "name":
+        return False
+    rest = salt.key.removeprefix(base.key)
+    return rest != salt.key and bool(re.fullmatch(r"\w{0,24}(?:ide|ate|salt|hcl)", rest)) and not re.search("oxide|amide|azide", rest)
+
+
+def drop_borrowed_syntheses(passage: Passage) -> None:
+    """ "The oxime used above was made from A and B in 95% yield" tells of an input, and is no reaction of ours."""
+    products = [item for item in passage.items if item.use == "product"]
+    for item in products:
+        start, end = passage.sentence_at(item.start)
+        others = [each for each in passage.items_in(start, end) if each is not item]
+        if not re.search(r"\b(?:prepared|made|obtained|synthesi[sz]ed|produced)\b", item.after) or any(each.has("mmol") or each.has("g") for each in others):
+            continue
+        is_used = any(each.use == "input" and same_substance(each, item) and not start <= each.start < end for each in passage.items)
+        has_rival = any(each.is_specific and not start <= each.start < end and not same_substance(each, item) for each in products)
+        if has_rival and (is_used or _BORROWED.search(passage.text, start, end) and item.kind != "title"):
+            passage.unrelated.append((start, end))
+            for each in others:
+                each.use = "ignored"
+            item.use = "ignored" if is_used or not item.is_specific else "input"
+            item.tag, item.amounts = "STARTING_MATERIAL", []
+
+
+def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int | None:
+    if same_substance(first, second) or is_salt_of(second, first) or is_salt_alone(second):
+        return None
+    end = passage.sentence_at(second.start)[1] if re.match(r" (?:was|is|were|are) (?:\w+ )?(?:prepared|made|obtained|synth)", second.after) else second.start
+    if _SEPARATES.search(passage.text, first.reach, second.start):
+        return None
+    fresh = [
+        item
+        for item in passage.items_in(first.reach, end)
+        if item.use == "input" and item.is_specific and not item.aside and not words.is_solvent(item.name) and not words.is_workup_aid(item.name)
+        and (item.has("mmol") or item.has("g") or item.has("equiv") or item.tag in ("STARTING_MATERIAL", "REAGENT_CATALYST") or item.tag is None and not words.is_reagent(item.name))
+    ]
+    verb = _REACTS.search(passage.text, first.reach, second.start)
+    if not fresh and not (verb and second.kind == "name"):
+        return None
+    if second.salt and second.kind == "title" and all(re.search(r"(?i)hcl|acid|hydrogen", item.name) for item in fresh):
+        return None
+    opening = min([second.start, *(item.start for item in fresh), *([verb.start()] if verb else [])])
+    sentence_end = passage.sentence_at(first.start)[1]
+    if opening >= sentence_end:
+        carried = re.compile(r"(?:^|(?<=[.\n]) ?)(?:This|It|The (?:\w+ )?(?:\w+) was (?:dissolved|taken|suspended))\b").search(passage.text, sentence_end, opening)
+        return min(passage.sentence_at(opening)[0], carried.start() if carried else opening)
+    turn = re.compile(r",? (?:which|that|and this|this)\b|;|, and\b").search(passage.text, first.reach, opening)
+    return turn.start() if turn else first.reach
+
+
+def stage_bounds(passage: Passage) -> list[tuple[int, int]]:
+    """A reaction ends at a named product if more is put in, and another product follows."""
+    products = [item for item in passage.items if item.use == "product" and (item.is_specific or item.is_measured)]
+    cuts, named = [passage.start], None
+    for product in products:
+        if named and (cut := _second_reaction_start(passage, named, product)):
+            cuts.append(cut)
+            named = None
+        if product.is_specific and not is_salt_alone(product):
+            named = product
+    return list(pairwise([*cuts, passage.end]))

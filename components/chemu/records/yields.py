@@ -1,0 +1,116 @@
+"""Stated yields, ee and dr, each given to its product. Strength, purity and conversion are not yields."""
+
+import re
+
+from chemu.chemistry.quantities import NUMBER_WORDS, Quantity
+from chemu.records.drafts import Item
+from chemu.records.folding import head_of
+from chemu.records.passage import Passage, within
+
+_OTHER_MEASURE = r"(?:purity|pure|e\.? ?e\b|d\.? ?e\b|enantiomeric|diastereomeric|optical|conversion|converted|selectiv\w+|content|assay|area|recover\w+|HPLC|GC|LC\b)"
+_NOT_YIELD_AFTER = re.compile(rf"\)? ?(?:chemical(?:ly)? |isomeric |radiochemical |by |of the \w+ was )?(?:{_OTHER_MEASURE}|w/[wv]|v/v|wt|weight|strength|aq|solution|dispersion|[CHNS]\b[,;.]|to \d|in (?:water|oil|mineral))", re.IGNORECASE)
+_NOT_YIELD_BEFORE = re.compile(rf"(?:\b{_OTHER_MEASURE}(?: excess| rate| ratio)?(?: \([^()]*\))?(?: (?:by|of) (?:the )?\S+(?: acid)?)?|\b[CHNSOF]l?,|gradient|containing|contained)(?:[ :=(>~]|of|was|is|were|being|reached|about|than|greater|over)*$", re.IGNORECASE)
+_YIELD_AFTER = re.compile(r"\)?,? ?\(?(?:(?:overall|isolated|crude|total|combined|chemical|molar|theoretical) )*(?:yield(?![:=]| (?:of )?\d)|y\.|of (?:the )?theor|of th\b|th\b|(?:over|for|in) (?:the )?\w+ steps|overall|based on)", re.IGNORECASE)
+_YIELD_BEFORE = re.compile(r"\b(?:yields?|yielding|y)\b(?:(?!purity|conversion|selectivity|\bee\b)[^%;]){0,60}$", re.IGNORECASE)
+_YIELD_JUST_BEFORE = re.compile(r"\byields?\b(?:[ :=(,]|of|was|is|about)*$", re.IGNORECASE)
+_MASS_BEFORE = re.compile(r"\d ?(?:[mk]?g|gm|grams?|m?mol(?:es?)?|parts)\b\.?\)?[,;:=]? ?[(\[]?(?:(?:ca\.|about|~|i\.e\.,?|or) ?)?$", re.IGNORECASE)
+_HOPED_FOR = re.compile(r"(?i:expected|anticipated|predicted|projected|should|would|literature|lit\.)")
+_STEPS = re.compile(r"\b(?:over|for|in|across|from|,) ?(?:the |both )?(\w+)[ -](?:steps|stages)\b|\b(\w+)-step yield")
+_EE = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?) ?% ?(?:e\.? ?e\b|enantiomeric excess)|(?:\be\.? ?e\b\.?|enantiomeric excess)(?:[ :=>]|of|was|is)*(\d+(?:\.\d+)?) ?%")
+_RATIO = r"(>? ?\d+(?:\.\d+)? ?: ?\d+(?:\.\d+)?)"
+_DR = re.compile(rf"{_RATIO} ?d\.?r\b|(?:\bd\.?r\b\.?|diastereomeric ratio)(?:[ :=]|of|was|is)*{_RATIO}")
+_HIGHEST_YIELD = 130
+
+
+def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: bool) -> bool:
+    before, after = passage.text_before(share.start, 70), passage.text_after(share.end)
+    start, end = passage.sentence_at(share.start)
+    is_named = _YIELD_AFTER.match(after) or _YIELD_JUST_BEFORE.search(before) and not _NOT_YIELD_AFTER.match(after)
+    if _HOPED_FOR.search(passage.text, start, end) and not re.search(r"expected (?:product|compound|\S*\d)", passage.text[start:end]):
+        return False
+    if owner and owner.use in ("recovered", "replaced", "model", "denied"):
+        return False
+    if is_named:
+        return not within(share.start, passage.unrelated[len(passage.data) :])
+    if within(share.start, passage.unrelated) or _NOT_YIELD_AFTER.match(after) and not re.match(r" ?(?:purity|ee)[ :=]+\d", after):
+        return False
+    if _NOT_YIELD_BEFORE.search(before) or share.upper is not None and not tagged:
+        return False
+    if owner and owner.use in ("product", "heading"):
+        return not re.match(r" (?!of|and|as|respectively|from|after)[A-Za-z]", after) or tagged
+    if owner and owner.kind not in ("vague", "generic"):
+        return False
+    return tagged or bool(_MASS_BEFORE.search(before) or _YIELD_BEFORE.search(before) and not re.match(r" [A-Za-z]", after) or re.search(r"respectively", after))
+
+
+def find_yields(passage: Passage, start: int, end: int) -> list[tuple[Quantity, Item | None]]:
+    """Each with the mention that it stands by, if any."""
+    owners = {amount: head_of(item) for item in passage.items_in(start, end) for amount in item.amounts}
+    tags = [tag for tag in passage.tags.between(start, end) if tag.label == "YIELD_PERCENT"]
+    return [
+        (share, owners.get(share))
+        for share in passage.quantities_in(start, end)
+        if share.unit == "%" and share.value <= _HIGHEST_YIELD
+        and _is_yield(passage, share, owners.get(share), any(tag.start < share.end and share.start < tag.end for tag in tags))
+    ]
+
+
+def _nearest(passage: Passage, offset: int, mentions: list[Item]) -> Item:
+    start, end = passage.sentence_at(offset)
+    earlier = [item for item in mentions if item.start <= offset]
+    later = [item for item in mentions if offset < item.start < end]
+    if later and not (earlier and earlier[-1].start >= start):
+        return later[0]
+    return earlier[-1] if earlier else mentions[0]
+
+
+def _qualifiers(passage: Passage, share: Quantity | None, mention: Item, end: int) -> tuple[str, ...]:
+    anchor = share.start if share else mention.start
+    start, stop = passage.sentence_at(anchor)
+    near = passage.text[max(start, anchor - 40) : min(stop, anchor + 45)] if share else passage.text[start:end]
+    found = []
+    if re.search(r"crude (?:\w+ )?$", passage.text_before(mention.start, 20)) or share and re.search(r"crude yield|%,? crude|crude[,)]", near):
+        found.append("crude")
+    if re.search(r"(?i)\bquant(?:itative|\b)", near):
+        found.append("quantitative")
+    if share and (steps := _STEPS.search(near)):
+        count = steps[1] or steps[2]
+        if count.isdigit() or count in NUMBER_WORDS:
+            found.append(f"over {NUMBER_WORDS.get(count, count)} steps")
+    return tuple(found)
+
+
+def _share_out(passage: Passage, mentions: list[Item], yields: list[tuple[Quantity, Item | None]]) -> dict[Item, Quantity]:
+    """ "A and B (1 g, 52% and 2 g, 31%, respectively)"."""
+    named = list({head_of(item): item for item in mentions if item.is_specific}.values())
+    shares = [share for share, _ in yields]
+    if len(named) < 2 or len(shares) != len(named) or len({owner for _, owner in yields} - {None}) == len(named):
+        return {}
+    if not (shares[0].start > named[-1].start or shares[-1].start < named[0].start):
+        return {}
+    start, end = passage.sentence_at(shares[0].start)
+    masses = [each for each in passage.quantities_in(max(start, min(shares[0].start - 30, named[-1].end) if shares[0].start > named[-1].start else start), end) if each.unit == "g"]
+    for i, item in enumerate(named):
+        head_of(item).amounts = [masses[i]] if len(masses) == len(named) else []
+    return dict(zip(named, shares, strict=True))
+
+
+def give_yields(passage: Passage, mentions: list[Item], yields: list[tuple[Quantity, Item | None]], end: int) -> None:
+    """`mentions` are all those of the products, in order. A later yield, of purer material, wins."""
+    given = _share_out(passage, mentions, yields)
+    if not given:
+        for share, owner in yields:
+            mention = next((item for item in mentions if share in item.amounts), None)
+            mention = mention or (owner if owner in mentions else None) or _nearest(passage, share.start, mentions)
+            if mention not in given or passage.sentence_number(given[mention].start) != passage.sentence_number(share.start) or _YIELD_AFTER.match(passage.text_after(share.end)) and not _YIELD_AFTER.match(passage.text_after(given[mention].end)):
+                given[mention] = share
+    for mention in mentions:
+        product, share_ = head_of(mention), given.get(mention)
+        if share_ or not product.yield_percent:
+            product.yield_percent, product.yield_qualifiers = share_, _qualifiers(passage, share_, mention, end)
+    start = passage.sentence_at(mentions[0].start)[0] if mentions[0].start >= passage.start else passage.start
+    for match in _EE.finditer(passage.text, start, end):
+        if not any(item.use == "input" and item.start < match.start() < item.reach for item in passage.items):
+            head_of(_nearest(passage, match.start(), mentions)).ee = float(match[1] or match[2])
+    for match in _DR.finditer(passage.text, start, end):
+        head_of(_nearest(passage, match.start(), mentions)).dr = (match[1] or match[2]).replace(" ", "")
