@@ -45,7 +45,7 @@ def _modern(text: str) -> str:
     text = _SYMBOL.sub(lambda match: _SYMBOLS.get(match[1]) or normal_form(match[0]), text)
     text = re.sub(r"&\w+;", lambda match: html.unescape(match[0]), _SCRIPT.sub(inline, text))
     if "›" in text:
-        # How square brackets were keyed from 1996 to 1999.
+        # How some years keyed square brackets.
         text = text.replace("›", "[").replace("!", "]")
     return _IMAGE.sub(lambda match: image(match[1]), text)
 
@@ -78,7 +78,7 @@ def _table(lines: list[str]) -> str:
 def _fields(text: str) -> Iterator[tuple[str, list[str]]]:
     """Each tag with its lines, in which the tag is blanked so that columns stay in place."""
     tag, lines = "", [""]
-    for line in filter(None, map(str.rstrip, re.split(r"[\r\n]+", text))):
+    for line in filter(None, map(str.rstrip, re.split(r"[\r\n]+", text.replace("\xa0", " ")))):
         if line[0].isspace():
             lines.append(line)
         else:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import shutil
 import tempfile
 import zipfile
@@ -17,6 +18,7 @@ from chemu.formats.limits import FREELY_UNPACKED_BYTES, MAX_ARCHIVE_DEPTH, MAX_P
 HEAD_BYTES = 16_384
 # What patent offices pack beside the text: drawings, structure files and schemas.
 _ATTACHMENTS = {".tif", ".tiff", ".png", ".jpg", ".jpeg", ".gif", ".cdx", ".mol", ".nb", ".dtd", ".ent", ".ann"}
+_DAMAGE = EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile, NotImplementedError
 
 
 class Member(NamedTuple):
@@ -56,10 +58,17 @@ def reporting(where: str, on_error: OnError) -> Iterator[None]:
     """Hand what goes wrong in reading a stream to `on_error`."""
     try:
         yield
-    except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, NotImplementedError) as error:
+    except _DAMAGE as error:
         on_error(ReadError(where, f"damaged or unsupported archive ({error})"))
     except OSError as error:
         on_error(ReadError(where, error.strerror or str(error)))
+
+
+def _opened(opener: Callable[[Any], Any], what: Any) -> Any:
+    try:
+        return opener(what)
+    except ValueError as error:  # How zipfile fails on a damaged index.
+        raise zipfile.BadZipFile(error) from None
 
 
 class _Unpacker:
@@ -97,13 +106,16 @@ class _Unpacker:
                     shutil.copyfileobj(stream, file)
                 if not depth:
                     self.packed = file.seek(0, io.SEEK_END)
-                yield from self.zip_members(stack.enter_context(zipfile.ZipFile(file)), where, depth)
+                yield from self.zip_members(stack.enter_context(_opened(zipfile.ZipFile, file)), where, depth)
 
     def zip_members(self, archive: zipfile.ZipFile, where: str, depth: int) -> Iterator[Member]:
         if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()):
             self.on_error(ReadError(where, "an office document or workbook; save it as text, CSV, HTML or PDF"))
             return
         entries = sorted(filter(_holds_text, archive.infolist()), key=lambda entry: entry.filename)
+        # The EPO packs each patent twice.
+        copies = {entry.filename[:-3] + "pdf" for entry in entries if entry.filename.endswith(".xml")}
+        entries = [entry for entry in entries if entry.filename not in copies]
         self.refuse_past_ratio(self.unpacked + sum(entry.file_size for entry in entries))
         if not entries and not depth:
             self.on_error(ReadError(where, "the archive holds no documents"))
@@ -112,7 +124,7 @@ class _Unpacker:
             if entry.flag_bits & 1:
                 self.on_error(ReadError(inside, "encrypted; unpack it first"))
                 continue
-            with reporting(inside, self.on_error), archive.open(entry) as file:
+            with reporting(inside, self.on_error), _opened(archive.open, entry) as file:
                 yield from self.members(file, PurePosixPath(entry.filename), inside, depth + 1)
 
 

@@ -33,6 +33,8 @@ def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[tuple[in
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
 
+    read_again = 0
+
     def feed() -> Iterator[str]:
         while line := (again.popleft() if again else next(lines, None)):
             taken.append(line)
@@ -45,8 +47,12 @@ def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[tuple[in
                 taken.clear()
             return
         except csv.Error as error:
-            yield taken[0][0], error
-            again.extendleft(reversed(taken[1:]))
+            (first, _), (last, _) = taken[0], taken[-1]
+            # A file of nothing but stray quotes would be read again from every line.
+            if (read_again := read_again + len(taken)) < 20 * last:
+                again.extendleft(reversed(taken[1:]))
+                last = first
+            yield first, error if last == first else csv.Error(f"{error}; left out up to line {last}")
             taken.clear()
 
 

@@ -23,12 +23,12 @@ _PROLOG = r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+"
 _HTML = re.compile(rf"{_PROLOG}<(?:!doctype\s+html|html|head|body)\b", re.IGNORECASE | re.DOTALL)
 _XML = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE\s|us-patent-|ep-patent-|patent-application-|PATDOC)")
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
-_CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 
 
 def _format(head: str, suffix: str, has_column: bool) -> str:
     """By content where that is plain, since offices name their files freely, and else by the name."""
-    if not head.strip():
+    if not head.strip() and len(head) < 1000:
         return "text"
     if _HTML.match(head):
         return "html"
@@ -62,8 +62,11 @@ class _Cutter:
         except LookupError as error:
             fail(None, str(error))
             return
-        if "\0" in head[:1000] or len(_CONTROL.findall(head)) > 10 + len(head) / 100:
-            fail(None, unreadable("\0") or "")
+        if len(_CONTROL.findall(head)) > 1 + len(head) / 50:
+            fail(None, "binary, not text (for UTF-16 without a byte-order mark, use --encoding utf-16-le)")
+            return
+        if suffix == ".xml" and not member.head:
+            fail(None, "empty, where a patent's XML was expected")
             return
         format = _format(head, suffix, self.text_column is not None)
         parser: Any = "text" if format in ("csv", "json") else format
@@ -74,7 +77,7 @@ class _Cutter:
                 where = member.where if is_alone else f"{member.where}, line {piece.line}"
                 where += f" ({id})" if id and parser != "text" and not is_alone else ""
                 too_long = TOO_MUCH_TEXT if parser == "text" else TOO_MUCH_MARKUP
-                if cause := unreadable(id or "") or unreadable(piece.text) or (not piece.is_whole and too_long):
+                if cause := (not piece.is_whole and too_long) or unreadable(id or "") or unreadable(piece.text):
                     self.on_error(ReadError(where, cause))
                 else:
                     id = id or (stem if is_alone else f"{stem}:{count}")

@@ -8,7 +8,8 @@ TOO_MUCH_MARKUP = f"larger than the limit of {MAX_RAW_CHARACTERS:,} characters a
 
 MAX_PDF_BYTES = 500_000_000
 MAX_PDF_PAGES = 5_000
-MAX_TABLE_COLUMNS = 500
+# Cells span no further than this. A row may still have more cells.
+MAX_TABLE_COLUMNS = 100
 
 # The EPO's weekly zip holds a zip for each patent.
 MAX_ARCHIVE_DEPTH = 3

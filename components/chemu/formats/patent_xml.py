@@ -34,34 +34,48 @@ def _in_english(tag: str) -> str:
     return f"{tag}[{is_english} or not(../{tag}[{is_english}])]"
 
 
-_PUBLISHED = "*/publication-reference/document-id"
 _USPTO = _Schema(
-    "US",
-    *(f"{_PUBLISHED}/{field}" for field in ("doc-number", "kind", "date")),
-    *("*/invention-title", "abstract", "description", "claims"),
+    country="US",
+    number="*/publication-reference/document-id/doc-number",
+    kind="*/publication-reference/document-id/kind",
+    date="*/publication-reference/document-id/date",
+    title="*/invention-title",
+    abstract="abstract",
+    description="description",
+    claims="claims",
 )
 _SCHEMAS = {
     "us-patent-grant": _USPTO,
     "us-patent-application": _USPTO,
-    # Grants of 2001 to 2004.
+    # Grants of 2002 to 2004.
     "PATDOC": _Schema("US", "*/B100/B110", "*/B100/B130", "*/B100/B140", "*/B500/B540", "SDOAB", "SDODE", "SDOCL/CL"),
     # Applications of 2001 to 2004.
     "patent-application-publication": _Schema(
-        "US",
-        *(f"*/document-id/{field}" for field in ("doc-number", "kind-code", "document-date")),
-        *("*/*/title-of-invention", "subdoc-abstract", "subdoc-description", "subdoc-claims/claim"),
+        country="US",
+        number="*/document-id/doc-number",
+        kind="*/document-id/kind-code",
+        date="*/document-id/document-date",
+        title="*/*/title-of-invention",
+        abstract="subdoc-abstract",
+        description="subdoc-description",
+        claims="subdoc-claims/claim",
     ),
     "ep-patent-document": _Schema(
-        *("EP", "@doc-number", "@kind", "@date-publ"),
-        "*/B500/B540/B542[normalize-space(preceding-sibling::B541[1]) = 'en']",
-        *map(_in_english, ("abstract", "description", "claims")),
+        country="EP",
+        number="@doc-number",
+        kind="@kind",
+        date="@date-publ",
+        title="*/B500/B540/B542[normalize-space(preceding-sibling::B541[1]) = 'en']",
+        abstract=_in_english("abstract"),
+        description=_in_english("description"),
+        claims=_in_english("claims"),
     ),
 }
 # Weekly files hold a patent's sequence listing as a document of its own.
 _SEQUENCE_LISTING = "sequence-cwu"
 _ROOTS = "|".join([*_SCHEMAS, _SEQUENCE_LISTING])
 _BORDER = re.compile(rf"<(?:\?xml\s|/(?:{'|'.join(_SCHEMAS)})>())")
-ROOT = re.compile(rf"<({_ROOTS})[\s>]")
+_ROOT = re.compile(rf"<({_ROOTS})[\s>]")
 _ELEMENT = re.compile(r"<[^\W\d]")
 _DECLARATION = re.compile(r"\A<\?xml\s[^>]*>")
 _FRONT_CHARACTERS = 3000
@@ -138,7 +152,7 @@ def cut_xml(text: IO[str]) -> Iterator[tuple[str | None, Piece]]:
     """Each patent with its id, for which only its first lines are parsed."""
     is_first = True
     for piece in pieces(text, _BORDER):
-        if root := ROOT.search(piece.text):
+        if root := _ROOT.search(piece.text):
             if root[1] != _SEQUENCE_LISTING:
                 front = piece.text[root.start() : root.start() + _FRONT_CHARACTERS].encode(errors="replace").decode()
                 tree = _tree(front, recover=True)

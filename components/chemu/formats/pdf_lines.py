@@ -1,17 +1,26 @@
 """A column's rows as lines: their cells, and their places between the margins."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from chemu.formats.pdf_columns import Column
 from chemu.formats.pdf_words import PHRASE_GAP, WORD_GAP, Word
 
 
+class Part(NamedTuple):
+    """What lies between tabs."""
+
+    left: float
+    right: float
+    text: str
+
+
 @dataclass(slots=True)
 class Line:
     words: list[Word]
-    cells: list[tuple[float, float, str]]  # The left, right and text of each part between tabs.
+    cells: list[Part]
     size: float
     baseline: float
     indent: float
@@ -37,33 +46,63 @@ def _margins(rows: list[list[Word]]) -> tuple[float, float]:
     left = quantile([row[0].left for row in rows], 0.02)
     ends = [row[-1].right for row in rows]
     far = quantile(ends, 0.97)
+    flush, count = Counter(round(end) for end in ends if end >= far - 0.1 * abs(far - left)).most_common(1)[0]
+    if count >= max(4, len(rows) / 3) and sum(end > flush + 1 for end in ends) < count / 4:
+        return left, flush
     return left, quantile([end for end in ends if end >= far - 0.1 * abs(far - left)], 0.9)
 
 
-def _wide_gaps(row: list[Word], reaches_margin: bool, draws_spaces: bool) -> set[int]:
+def _wide_gaps(row: list[Word], reaches_margin: bool) -> set[int]:
     """The indices of the words that follow a tab. A justified line's gaps may be wide, but are all alike."""
     gaps = [(right.left - left.right) / max(left.size, right.size) for left, right in pairwise(row)]
     stretch = 1.3 * min((gap for gap in gaps if gap > WORD_GAP), default=0) if reaches_margin else 0
+    draws_spaces = any(word.has_space for word in row[:-1])
     return {
         index + 1
         for index, gap in enumerate(gaps)
-        if gap > (PHRASE_GAP if draws_spaces and not row[index].has_space else max(1.3 * PHRASE_GAP, stretch))
+        if gap > max(stretch, PHRASE_GAP if draws_spaces and not row[index].has_space else 1.3 * PHRASE_GAP)
     }
 
 
-def _cells(row: list[Word], tabs: set[int]) -> list[tuple[float, float, str]]:
+def _bare_gaps(row: list[Word]) -> dict[int, int]:
+    """The index and place of each word after a gap in which no space is drawn."""
+    return {
+        index: round(word.left)
+        for index, (before, word) in enumerate(pairwise(row), 1)
+        if word.left - before.right > WORD_GAP * word.size and not before.has_space
+    }
+
+
+def _tabs(rows: list[list[Word]], margin: float) -> list[set[int]]:
+    """A table's widest cells nearly touch, but no space is drawn there, and the rows around have a gap too."""
+    wide = [_wide_gaps(row, margin - row[-1].right < 0.5 * row[-1].size) for row in rows]
+    bare = list(map(_bare_gaps, rows))
+    draws_spaces = [any(word.has_space for word in row[:-1]) for row in rows]
+    tabs = []
+    for number, row in enumerate(rows):
+        near = range(max(0, number - 6), min(len(rows), number + 7))
+        may_be_row = bare[number] and (wide[number] or draws_spaces[number] or len(row) <= 3)
+        stops: Counter[int] = Counter()
+        for other in near if may_be_row else ():
+            stops.update([round(rows[other][index].left) for index in wide[other]] * 2)
+            stops.update(bare[other].values() if draws_spaces[other] else ())
+        tabs.append(wide[number] | {index for index, left in bare[number].items() if stops[left] >= 2})
+    return tabs
+
+
+def _cells(row: list[Word], tabs: set[int]) -> list[Part]:
     cells = []
     for start, end in pairwise([0, *sorted(tabs), len(row)]):
         parts = [row[start].text]
         for left, right in pairwise(row[start:end]):
             is_apart = left.has_space or right.left - left.right >= WORD_GAP * max(left.size, right.size)
             parts.append(" " + right.text if is_apart else right.text)
-        cells.append((row[start].left, row[end - 1].right, "".join(parts)))
+        cells.append(Part(row[start].left, row[end - 1].right, "".join(parts)))
     return cells
 
 
 def lines_of(columns: list[Column]) -> list[Line]:
-    by_side = defaultdict(list)
+    by_side: dict[str, list[list[Word]]] = defaultdict(list)
     for column in columns:
         by_side[column.side] += column.rows
     usual = {side: _margins(rows) for side, rows in by_side.items()}
@@ -72,8 +111,6 @@ def lines_of(columns: list[Column]) -> list[Line]:
         usual |= {side: (usual[side][0], usual[side][0] + width) for side in ("left", "right")}
         if "whole" in usual:
             usual["whole"] = min(usual["whole"][0], usual["left"][0]), max(usual["whole"][1], usual["right"][1])
-    spaces = [word.has_space for column in columns for row in column.rows for word in row[:-1]]
-    draws_spaces = sum(spaces) > len(spaces) / 4
     lines = []
     for column in columns:
         left, right = usual[column.side]
@@ -81,22 +118,11 @@ def lines_of(columns: list[Column]) -> list[Line]:
         own_left, own_right = _margins(column.rows)
         if abs((own_right - own_left) - (right - left)) < 0.04 * (right - left):
             left, right = own_left, own_left + right - left
-        tabs = [_wide_gaps(row, right - row[-1].right < 0.5 * row[-1].size, draws_spaces) for row in column.rows]
-        stops = [{round(row[index].left) for index in found} for row, found in zip(column.rows, tabs, strict=True)]
-        above = None
-        for number, (row, found) in enumerate(zip(column.rows, tabs, strict=True)):
-            # A table's widest cells nearly touch: the rows around show where the next one begins.
-            near = set().union(*stops[max(0, number - 4) : number + 5])
-            found |= {
-                index
-                for index, (before, word) in enumerate(pairwise(row), 1)
-                if word.left - before.right > WORD_GAP * word.size
-                and (found or round(word.left) in near if draws_spaces else found and round(word.left) in near)
-                and not before.has_space
-            }
+        above: float | None = None
+        for row, tabs in zip(column.rows, _tabs(column.rows, right), strict=True):
             main = max(row, key=lambda word: (round(word.size), len(word.text)))
             drop = None if above is None else main.baseline - above
             indent, room = row[0].left - left, right - row[-1].right
-            lines.append(Line(row, _cells(row, found), main.size, main.baseline, indent, room, right - left, drop))
+            lines.append(Line(row, _cells(row, tabs), main.size, main.baseline, indent, room, right - left, drop))
             above = main.baseline
     return lines

@@ -1,5 +1,6 @@
 """What a page carries besides its text: running heads, page numbers and line numbers."""
 
+import math
 import re
 from collections import defaultdict
 from itertools import pairwise
@@ -15,7 +16,10 @@ HEADING = re.compile(
 _EDGE_ROWS = 3
 _PAGE_NUMBER = re.compile(r"[-–—(\[ ]*(?:(?:Page|Sheet) )?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?[-–—)\] ]*", re.IGNORECASE)
 _PATENT_NUMBER = re.compile(r"(?:(?:US|EP|WO) ?\d[\d ,/]{5,12}(?: ?[ABC]\d?)?|\d,\d{3},\d{3})")
-_BROWSER_STAMP = re.compile(r"\d\d?/\d\d?/\d\d, \d\d?:\d\d(?: [AP]M)?|(?:file|https?)://\S+")
+# What browsers add when printing.
+_PRINTED_AT = re.compile(r"\d\d?/\d\d?/\d{2,4}, \d\d?:\d\d(?: [AP]M)?")
+_PRINTED_FROM = re.compile(r"(?:file|https?|about|data):\S+ \d+/\d+")
+_SENTENCE = re.compile(r"[.,;]\Z|(?: [a-z]+){4}")
 _DIGITS = re.compile(r"\d{1,9}")
 _LINE_NUMBER = re.compile(r"[1-9]\d{0,4}")
 _PROSE_CHARACTERS = 25
@@ -26,16 +30,18 @@ def _without(page: Page, words: Page) -> Page:
     return [word for word in page if word.order not in dropped]
 
 
-def _edges(rows: list[Page]) -> list[list[Page]]:
-    """The outermost rows at the top and at the bottom, from the outside in, as far as a gap sets them apart."""
-    pitches = sorted(lower[0].baseline - upper[0].baseline for upper, lower in pairwise(rows))
+def _edges(rows: list[Page]) -> list[list[tuple[Page, float, bool]]]:
+    """The outer rows at the top and at the bottom, from the outside in.
+
+    Each comes with its distance from the next, and whether a gap further in sets it apart from the body.
+    """
+    pitches = sorted(lower[0].baseline - upper[0].baseline for upper, lower in pairwise(rows)) or [0]
     edges = []
-    for inward in rows[: _EDGE_ROWS + 1], rows[: -_EDGE_ROWS - 2 : -1]:
-        gaps = [
-            abs(inner[0].baseline - outer[0].baseline) > 1.4 * min(pitches[len(pitches) // 4], 1.25 * inner[0].size)
-            for outer, inner in pairwise(inward)
-        ]
-        edges.append(inward[: max((index + 1 for index, is_gap in enumerate(gaps) if is_gap), default=len(rows) == 1)])
+    for inward in rows[: _EDGE_ROWS + 1], rows[::-1][: _EDGE_ROWS + 1]:
+        gaps = [*(abs(inner[0].baseline - outer[0].baseline) for outer, inner in pairwise(inward)), math.inf]
+        least = 1.4 * min(pitches[len(pitches) // 4], 1.25 * inward[-1][0].size)
+        outer_rows = enumerate(inward[:_EDGE_ROWS])
+        edges.append([(row, gaps[index], max(gaps[index:_EDGE_ROWS]) > least) for index, row in outer_rows])
     return edges
 
 
@@ -55,8 +61,10 @@ def _repeats(places: list[tuple[int, Page]], page: int, row: Page) -> int:
 def _is_known_head(row: Page, gap: float) -> bool:
     """What needs no second page to tell it."""
     texts = [text_of(phrase) for phrase in phrases_of(row)]
-    if any(_PATENT_NUMBER.fullmatch(text) or _BROWSER_STAMP.fullmatch(text) for text in texts):
-        return len(texts) <= 3
+    if any(map(_PATENT_NUMBER.fullmatch, texts)):
+        return len(texts) <= 3 and gap > 1.5 * row[0].size
+    if len(texts) <= 2 and (_PRINTED_AT.fullmatch(texts[0]) or _PRINTED_FROM.fullmatch(text_of(row))):
+        return True
     numbers = [text for text in texts if _PAGE_NUMBER.fullmatch(text)]
     is_named = any(re.search("[a-z/]", text) for text in numbers)
     return gap > 2 * row[0].size and (is_named or len(numbers) == len(texts) <= 2)
@@ -64,27 +72,26 @@ def _is_known_head(row: Page, gap: float) -> bool:
 
 def without_running_heads(pages: list[Page]) -> tuple[list[Page], list[str]]:
     """The pages without their heads and feet, and the text of those."""
-    page_rows = [rows_of(page) for page in pages]
-    edges = [_edges(rows) for rows in page_rows]
+    edges = [_edges(rows_of(page)) for page in pages]
     places: dict[tuple[int, str], dict[int, Page]] = defaultdict(dict)
     for number, sides in enumerate(edges):
         for side, rows in enumerate(sides):
-            for row in rows:
+            for row, _, _ in rows:
                 places[side, _DIGITS.sub("0", text_of(row))][number] = row
     bodies, heads = [], []
     for number, (page, sides) in enumerate(zip(pages, edges, strict=True)):
         nearby = range(max(0, number - 6), min(len(pages), number + 7))
         dropped: Page = []
         for side, rows in enumerate(sides):
-            inward = page_rows[number][::-1] if side else page_rows[number]
-            for index, row in enumerate(rows):
+            for row, gap, is_apart in rows:
                 text = text_of(row)
                 alike = places[side, _DIGITS.sub("0", text)]
                 repeats = _repeats([(other, alike[other]) for other in nearby if other in alike], number, row)
-                gap = abs(inward[index + 1][0].baseline - row[0].baseline) if index + 1 < len(inward) else 1000
-                # A third allows for heads that differ on left and right pages.
-                is_running = repeats >= max(2, len(nearby) / 3) and not HEADING.match(text)
-                if not is_running and not _is_known_head(row, gap):
+                # A third allows for heads that differ on left and right pages. Examples that fill a page each
+                # may begin and end alike, but with a heading and a full stop.
+                needed = max(2, len(nearby) / 3) if is_apart else max(3, 0.7 * len(nearby))
+                is_text = HEADING.match(text) or _SENTENCE.search(text) and gap < 5 * row[0].size
+                if (repeats < needed or is_text) and not _is_known_head(row, gap):
                     break
                 heads.append(text)
                 dropped += row

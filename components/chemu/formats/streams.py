@@ -42,9 +42,9 @@ def unreadable(text: str) -> str | None:
     """Why this is not text, if it is not."""
     if not (found := _UNREADABLE.search(text)):
         return None
-    if "\0" in text:
-        return "binary, not text (for UTF-16 without a byte-order mark, use --encoding utf-16-le)"
     before = text[max(0, found.start() - 20) : found.start()]
+    if found[0] == "\0":
+        return f"binary: a NUL character after {before!r}"
     return f"undecodable: byte 0x{ord(found[0]) & 0xFF:02X} after {before!r}; {NAME_THE_ENCODING}"
 
 

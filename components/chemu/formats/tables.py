@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple
 
 from chemu.formats.builder import IMAGE
 from chemu.formats.limits import MAX_TABLE_COLUMNS
 from chemu.formats.wrapping import ends_inside_name, has_open_bracket
 
+_LONGEST_CELL = 2000
 _NUMBER = re.compile(r"[\d.,%<>~\s–-]+")
 
 
@@ -25,7 +27,7 @@ def grid(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
     for number, cells in enumerate(rows):
         row: list[str] = []
         for cell in cells:
-            while len(row) < cell.column or taken_until.get(len(row), 0) > number:
+            while len(row) < MAX_TABLE_COLUMNS and (len(row) < cell.column or taken_until.get(len(row), 0) > number):
                 row.append("")
             if len(row) + cell.columns > MAX_TABLE_COLUMNS:
                 # Pages use a huge span for "to the end".
@@ -40,9 +42,13 @@ def grid(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
 
 
 def _continues(above: list[str], row: list[str]) -> bool:
-    if row[0] or not above[0] or len(row) != len(above):
+    pairs = [(upper, lower) for upper, lower in zip(above, row, strict=False) if upper and lower]
+    if any(len(upper) > _LONGEST_CELL for upper in above):
         return False
-    pairs = [(upper, lower) for upper, lower in zip(above, row, strict=True) if upper and lower]
+    if any(len(upper) > 8 and upper.endswith("-") and ends_inside_name(upper, lower) for upper, lower in pairs):
+        return True
+    if row[0] or not above[0]:
+        return False
     if any(ends_inside_name(upper, lower) or has_open_bracket(upper[-300:]) for upper, lower in pairs):
         return True
     return any(len(upper) > 15 and lower[0].islower() for upper, lower in pairs) and not any(
@@ -59,7 +65,7 @@ def unwrapped(rows: list[list[str]]) -> list[list[str]]:
     joined: list[list[str]] = []
     for row in rows:
         if joined and _continues(joined[-1], row):
-            joined[-1] = list(map(_join, joined[-1], row))
+            joined[-1] = [_join(*pair) for pair in zip_longest(joined[-1], row, fillvalue="")]
         else:
             joined.append(row)
     return joined
