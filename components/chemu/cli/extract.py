@@ -6,13 +6,13 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from tqdm import tqdm
 
 from chemu.cli.console import add_model_options, load_model, progress_bar, say
-from chemu.formats.document import ReadError
+from chemu.formats.document import Document, OnError, ReadError
 from chemu.formats.extraction import Extraction, extract
 from chemu.formats.inputs import Input, find_inputs, read_inputs
 from chemu.formats.writers.output import FORMATS, Output, format_of
@@ -58,6 +58,17 @@ def _total_size(inputs: list[Input]) -> int | None:
     return sum(each.st_size for each in found) if all(stat.S_ISREG(each.st_mode) for each in found) else None
 
 
+def _extractions(
+    args: argparse.Namespace, output: Output, documents: Iterator[Document], on_error: OnError
+) -> Iterator[Extraction]:
+    """The model is loaded only once there is something to read."""
+    if first := next(documents, None):
+        nlp = load_model(args)
+        if output.needs_reactions and "reactions" not in nlp.pipe_factories.values():
+            raise ValueError(f"--model {args.model} has no 'reactions' component, which {output.format} needs")
+        yield from extract(nlp, chain([first], documents), on_error=on_error)
+
+
 def _reported(extractions: Iterable[Extraction], bar: tqdm, shares_terminal: bool) -> Iterator[Extraction]:
     reactions = 0
     for documents, extraction in enumerate(extractions, 1):
@@ -84,13 +95,9 @@ def run(args: argparse.Namespace) -> int:
         documents = read_inputs(
             inputs, on_error=on_error, text_column=args.text_column, encoding=args.encoding, on_read=bar.update
         )
-        # Where nothing can be read, no model is loaded and an earlier output stays as it is.
-        first = next(documents, None)
-        if first is None and status:
-            return status
-        nlp = load_model(args)
-        if output.needs_reactions and "reactions" not in nlp.pipe_factories.values():
-            raise ValueError(f"--model {args.model} has no 'reactions' component, which {output.format} needs")
-        extractions = extract(nlp, chain([first] if first else [], documents), on_error=on_error)
-        output.write(_reported(extractions, bar, not output.path and sys.stdout.isatty()), say)
+        extractions = _extractions(args, output, documents, on_error)
+        first = list(islice(extractions, 1))
+        # Where every input failed, an earlier output stays as it is.
+        if first or not status:
+            output.write(_reported(chain(first, extractions), bar, not output.path and sys.stdout.isatty()), say)
     return status

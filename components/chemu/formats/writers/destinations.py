@@ -77,7 +77,8 @@ def binary_file(path: Path | None) -> Iterator[Any]:
     with ExitStack() as stack:
         is_device_or_pipe = path.exists() and not path.is_file()
         target = path if is_device_or_pipe else stack.enter_context(_replacing(path.resolve()))
-        yield stack.enter_context(gzip.open(target, "wb") if path.suffix.lower() == ".gz" else target.open("wb"))
+        with gzip.open(target, "wb") if path.suffix.lower() == ".gz" else target.open("wb") as file:
+            yield file
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from chemu.chemistry.structure import parse_smiles
 
 # Layout time grows faster than the square of the size, and such a picture cannot be read anyway.
 MAX_ATOMS = 250
-_BOND_PIXELS = 15
+_BOND_PIXELS = 17
 # Said once on the root, or not at all, these make the image a third of the size.
 _REPEATED = re.compile(
     r"<\?xml.*?>|<!--.*?-->| class='[^']*'|xmlns:\w+='[^']*'|fill-rule:evenodd;|(?:stroke|fill)-opacity:1;?"
@@ -39,7 +39,7 @@ def draw(smiles: str) -> Drawing | None:
     options.clearBackground = False
     options.scalingFactor = _BOND_PIXELS
     options.bondLineWidth = 1.3
-    options.fixedFontSize = 12
+    options.fixedFontSize = 13
     options.addStereoAnnotation = bool(molecule.GetStereoGroups())
     # The default yellow and light blue are hard to see on white.
     options.updateAtomPalette(

@@ -144,7 +144,7 @@ def origin_of(document: Document, reaction: Record) -> dict[str, str]:
     """Where the record came from, and how far to trust it."""
     origin = {
         "document": document.id,
-        "source": document.source.encode(errors="backslashreplace").decode(),
+        "source": document.source,
         "date": document.date and document.date.isoformat(),
         "label": reaction["label"],
         "status": reaction["status"],
@@ -152,7 +152,8 @@ def origin_of(document: Document, reaction: Record) -> dict[str, str]:
         "offsets": f"{reaction['start']}-{reaction['end']}",
         **{f"check_{name}": check["outcome"] for name, check in reaction["checks"].items()},
     }
-    return {name: value for name, value in origin.items() if value}
+    # A file's name need not be Unicode, and protobuf takes nothing else.
+    return {name: value.encode(errors="backslashreplace").decode() for name, value in origin.items() if value}
 
 
 def ord_reaction(document: Document, reaction: Record) -> pb.Reaction:

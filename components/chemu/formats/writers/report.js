@@ -95,10 +95,10 @@ function drawArcs(text) {
     const [trigger, ...targets] = places;
     const lane = Math.max(0, laneEnds.findIndex((end) => end < first));
     laneEnds[lane] = Math.max(laneEnds[lane], last);
-    const group = svg("g", { "data-label": trigger.mark.dataset.label });
-    group.marks = places.map((each) => each.mark);
-    group.append(...targets.map((target) => svg("path", { d: arc(trigger, target, LANE_HEIGHTS[lane]) })));
-    picture.append(group);
+    const arcs = targets.map((target) => arc(trigger, target, LANE_HEIGHTS[lane]));
+    const path = svg("path", { d: arcs.join(""), "data-label": trigger.mark.dataset.label });
+    path.marks = places.map((each) => each.mark);
+    picture.append(path);
   }
   text.append(picture);
 }
@@ -114,5 +114,5 @@ addEventListener("beforeprint", () => all("article:not([hidden]) .text").forEach
 
 $("main").addEventListener("mouseover", ({ target }) => {
   const text = target.closest(".text");
-  for (const group of text ? all(".arcs g", text) : []) group.classList.toggle("pointed", group.marks.includes(target));
+  for (const path of text ? all(".arcs path", text) : []) path.classList.toggle("pointed", path.marks.includes(target));
 });
