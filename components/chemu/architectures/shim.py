@@ -1,6 +1,8 @@
 """Holds a torch module for thinc, saved as safetensors."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,6 +16,14 @@ from thinc.api import PyTorchShim, get_torch_default_device
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
+_UPDATES_BETWEEN_TRIMS = 32
+
+
+def _return_freed_memory() -> None:
+    """glibc does not reuse the holes that tensors of ever new shapes leave: training would grow by gigabytes an epoch."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
 
 class ModuleShim(PyTorchShim):
     """The module's shape is known only from the data, so it is built on initialising or loading, from `cfg`."""
@@ -24,6 +34,7 @@ class ModuleShim(PyTorchShim):
         """`pace` multiplies the optimizer's learning rate."""
         super().__init__(None)
         self.build, self.storage, self.pace = build, storage, pace
+        self._updates = 0
 
     @property
     def module(self) -> Any:
@@ -43,6 +54,11 @@ class ModuleShim(PyTorchShim):
 
     def finish_update(self, optimizer: Any) -> None:
         super().finish_update(partial(optimizer, lr_scale=self.pace))  # type: ignore[arg-type]
+        # Leaves nothing that was compiled from the old weights.
+        self.in_mode(True)
+        self._updates += 1
+        if self._updates % _UPDATES_BETWEEN_TRIMS == 0:
+            _return_freed_memory()
 
     def to_bytes(self) -> bytes:
         if self._model is None:

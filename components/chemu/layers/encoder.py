@@ -7,13 +7,17 @@ from typing import Any
 import numpy
 import torch
 import transformers
+from spacy.util import minibatch
 
 from chemu.layers.precision import mixed_precision
+from chemu.layers.runtime import TRACEABLE, Runtime
 
 # Padded pieces in one pass. A CPU is fastest while attention fits its cache.
 _BATCH_PIECES = {"cpu": 512, "cuda": 32_768}
 # Kernels are compiled and cached for each shape, which costs more than a little padding.
 _LENGTH_STEP = 16
+# Windows handed to the runtime at once: enough to keep every core busy, and a bound on memory.
+_QUEUED = 128
 
 
 class Encoder(torch.nn.Module):
@@ -23,6 +27,15 @@ class Encoder(torch.nn.Module):
         self.first_id, self.last_id, self.mask_id = first_id, last_id, mask_id
         if getattr(network, "pooler", None) is not None:
             network.pooler = None
+        self._runtime: Runtime | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_runtime": None}
+
+    def train(self, mode: bool = True) -> "Encoder":
+        if mode:
+            self._runtime = None
+        return super().train(mode)
 
     @classmethod
     def from_config(cls, config: str, **special_ids: int) -> "Encoder":
@@ -38,11 +51,19 @@ class Encoder(torch.nn.Module):
     def device(self) -> torch.device:
         return self.network.device
 
+    @property
+    def _is_compiled(self) -> bool:
+        return not self.training and self.device.type == "cpu" and self.network.config.model_type in TRACEABLE
+
     def batches(self, lengths: Sequence[int]) -> Iterator[list[int]]:
         """Indices of windows to run together, by length.
 
         A CPU predicts each window alone: a batch gains nothing there, and would shift the rounding.
         """
+        if self._is_compiled:
+            # Longest first, so that the cores finish together.
+            yield from minibatch(numpy.argsort(lengths)[::-1].tolist(), _QUEUED)
+            return
         limit = 0 if self.device.type == "cpu" and not self.training else _BATCH_PIECES.get(self.device.type, 4096)
         batch: list[int] = []
         for index in numpy.argsort(lengths, kind="stable").tolist():
@@ -55,21 +76,27 @@ class Encoder(torch.nn.Module):
 
     def forward(self, windows: Sequence[numpy.ndarray], *, masked: float = 0.0) -> list[torch.Tensor]:
         """A vector for each piece of each window. In training, a share of the pieces is hidden."""
-        length = -(-(max(map(len, windows)) + 2) // _LENGTH_STEP) * _LENGTH_STEP
-        ids = numpy.zeros((len(windows), length), dtype="int64")
-        present = numpy.zeros_like(ids)
-        for row, window in enumerate(windows):
-            if self.training and masked:
-                window = numpy.where(numpy.random.random(len(window)) < masked, self.mask_id, window)
-            ids[row, : len(window) + 2] = numpy.concatenate([[self.first_id], window, [self.last_id]])
-            present[row, : len(window) + 2] = 1
+        if self.training and masked:
+            windows = [numpy.where(numpy.random.random(len(ids)) < masked, self.mask_id, ids) for ids in windows]
+        inputs = [numpy.concatenate([[self.first_id], ids, [self.last_id]]) for ids in windows]
+        if self._is_compiled:
+            self._runtime = self._runtime or Runtime(self.network)
+            outputs = self._runtime(inputs)
+        else:
+            outputs = list(self._padded(inputs))
+        return [vectors[1 : len(ids) - 1].float() for vectors, ids in zip(outputs, inputs, strict=True)]
+
+    def _padded(self, inputs: list[numpy.ndarray]) -> torch.Tensor:
+        lengths = numpy.array([len(ids) for ids in inputs])
+        present = numpy.arange(-(-lengths.max() // _LENGTH_STEP) * _LENGTH_STEP) < lengths[:, None]
+        ids = numpy.full(present.shape, self.network.config.pad_token_id or 0)
+        ids[present] = numpy.concatenate(inputs)
         # Fused attention is slower on a CPU.
         attention = "eager" if self.device.type == "cpu" else "sdpa"
         if self.network.config._attn_implementation != attention:
             self.network.set_attn_implementation(attention)
         with mixed_precision(self.device):
-            vectors = self.network(
+            return self.network(
                 input_ids=torch.from_numpy(ids).to(self.device),
                 attention_mask=None if present.all() else torch.from_numpy(present).to(self.device),
             ).last_hidden_state
-        return [vectors[row, 1 : len(window) + 1].float() for row, window in enumerate(windows)]

@@ -1,0 +1,80 @@
+"""Runs an encoder through OpenVINO, which on a CPU is about twice as fast as torch."""
+
+import os
+import threading
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy
+import torch
+
+from chemu.layers.precision import has_fast_bfloat16
+
+# A trace holds for every length only where the network takes no branch on it.
+TRACEABLE = ("bert", "roberta")
+
+
+def _openvino() -> Any:
+    # It would send a usage report on import.
+    os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
+    import openvino
+
+    return openvino
+
+
+class _LastLayer(torch.nn.Module):
+    def __init__(self, network: torch.nn.Module) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return self.network(input_ids=ids).last_hidden_state
+
+
+class Runtime:
+    """Made from the network's weights as they are now. It uses as many cores as torch has threads."""
+
+    def __init__(self, network: Any) -> None:
+        openvino = _openvino()
+        network.set_attn_implementation("sdpa")
+        # The converter reads every attribute, and transformers warns when this one is unset.
+        network.loss_type = "ForMaskedLM"
+        with warnings.catch_warnings(), torch.no_grad():
+            warnings.simplefilter("ignore")
+            example = torch.full((1, 16), network.config.vocab_size - 1)
+            self._graph = openvino.convert_model(_LastLayer(network).eval(), example_input=example, input=[[1, -1]])
+        self._queues: dict[tuple[int, int, int], Any] = {}
+        self._lock = threading.Lock()
+
+    def _queue(self, threads: int, streams: int) -> Any:
+        # A forked process needs queues of its own: its parent's have lost their threads.
+        key = os.getpid(), threads, streams
+        if key not in self._queues:
+            openvino = _openvino()
+            settings = {
+                "INFERENCE_PRECISION_HINT": "bf16" if has_fast_bfloat16(torch.device("cpu")) else "f32",
+                "INFERENCE_NUM_THREADS": threads,
+                "NUM_STREAMS": streams,
+                # Several processes would all pin themselves to the first cores.
+                "ENABLE_CPU_PINNING": False,
+            }
+            compiled = openvino.Core().compile_model(self._graph, "CPU", settings)
+            self._queues[key] = openvino.AsyncInferQueue(compiled, streams)
+        return self._queues[key]
+
+    def __call__(self, inputs: Sequence[numpy.ndarray]) -> list[torch.Tensor]:
+        """Each input runs alone and unpadded. Several get a core each; a single one gets them all."""
+        outputs: list[Any] = [None] * len(inputs)
+
+        def keep(request: Any, index: int) -> None:
+            outputs[index] = request.get_output_tensor().data[0].copy()
+
+        with self._lock:
+            threads = torch.get_num_threads()
+            queue = self._queue(threads, threads if len(inputs) >= threads else 1)
+            queue.set_callback(keep)
+            for index, ids in enumerate(inputs):
+                queue.start_async([ids[None]], index)
+            queue.wait_all()
+        return [torch.from_numpy(output) for output in outputs]

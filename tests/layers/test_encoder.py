@@ -1,0 +1,57 @@
+import copy
+import os
+import subprocess
+import sys
+
+import numpy
+import pytest
+import spacy
+import torch
+import transformers
+from spacy.training import Example
+
+from chemu.layers.encoder import Encoder
+from chemu.training.corpus import gold_doc
+
+SHAPE = {"vocab_size": 50, "hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+SPECIAL = {"pad_token_id": 1, "bos_token_id": 2, "eos_token_id": 3, "cls_token_id": 2, "sep_token_id": 3}
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "modernbert"])
+def test_any_encoder_predicts_what_its_network_does_in_fp32(kind):
+    torch.manual_seed(0)
+    network = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(kind, **SHAPE, **SPECIAL))
+    encoder = Encoder(network, first_id=2, last_id=3, mask_id=4).eval()
+    windows = [numpy.random.default_rng(length).integers(5, 50, length) for length in (1, 30, 300)]
+    with torch.no_grad():
+        for ids, vectors in zip(windows, encoder(windows), strict=True):
+            assert torch.allclose(vectors, network(torch.tensor([[2, *ids, 3]]))[0][0, 1:-1], atol=0.05)
+        assert torch.equal(copy.deepcopy(encoder)(windows)[1], encoder(windows)[1])
+
+
+def test_predictions_follow_an_update(demo):
+    nlp = spacy.load("en_chemu_trf", enable=["transformer", "context_ner"])
+    text = demo[0].text
+    before = nlp(text)._.trf_data.tensors[0]
+    optimizer = nlp.resume_training()
+    optimizer.learn_rate = 0.001
+    nlp.update([Example(nlp.make_doc(text), gold_doc(nlp.make_doc(text), demo[0]))], sgd=optimizer)
+    assert abs(nlp(text)._.trf_data.tensors[0] - before).mean() > 0.01
+
+
+def test_the_runtime_sends_no_usage_report(tmp_path):
+    """Run as on a user's machine, with every attempt at a connection caught before it is made."""
+    script = """
+import os, sys
+def guard(event, arguments):
+    if event in ("socket.getaddrinfo", "socket.connect", "urllib.Request"):
+        print(event, arguments, flush=True)
+        os._exit(1)
+sys.addaudithook(guard)
+import spacy
+print(len(spacy.load("en_chemu_trf")("The mixture was stirred for 2 h.").ents))
+"""
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+    run = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    assert (run.stdout, run.stderr, run.returncode) == ("2\n", "", 0)
+    assert not list(tmp_path.iterdir())
