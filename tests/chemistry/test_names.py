@@ -52,6 +52,8 @@ FORMULAS = {
     "(COCl)2": "ClC(=O)C(Cl)=O",
     "(CF3CO)2O": "FC(F)(F)C(=O)OC(=O)C(F)(F)F",
     "(EtO)2P(O)Cl": "CCOP(Cl)(=O)OCC",
+    "Cu(I)Br": "[Cu]Br",
+    "CD3I": "[2H]C([2H])([2H])I",
     "HCHO": "C=O",
     "PhMgBr": "Br[Mg]c1ccccc1",
     "PhB(OH)2": "OB(O)c1ccccc1",
@@ -70,6 +72,7 @@ COMPLEXES = {
     "tetrakis(triphenylphosphine)palladium(0)": "[Pd]" + f".{PPH3}" * 4,
     "Pd2(dba)3": "[Pd].[Pd]" + f".{DBA}" * 3,
     "tris(dibenzylideneacetone)dipalladium": "[Pd].[Pd]" + f".{DBA}" * 3,
+    "[Rh(COD)Cl]2": "Cl[Rh].Cl[Rh].C1CC=CCCC=C1.C1CC=CCCC=C1",
     "Pd(dppf)Cl2": f"Cl[Pd]Cl.{DPPF}",
     "PdCl2(dppf)·CH2Cl2": f"Cl[Pd]Cl.{DPPF}.ClCCl",
     "PdCl2(dppf)-CH2Cl2 adduct": f"Cl[Pd]Cl.{DPPF}.ClCCl",
@@ -151,6 +154,10 @@ MISTYPED = {
     "tert.-butyl acrylate": "C=CC(=O)OC(C)(C)C",
     "3-chloronitrobenzene": "Clc1cccc(c1)[N+]([O-])=O",
     "3,4-dimethoxyacetophenone": "COc1ccc(cc1OC)C(C)=O",
+    "2-thienylacetic acid": "OC(=O)Cc1cccs1",
+    "4-chlorobenzoylmorpholine": "Clc1ccc(cc1)C(=O)N1CCOCC1",
+    "(1α,2β)-2-methylcyclohexanol": "CC1CCCCC1O",
+    "N-fluorenylmethoxycarbonylglycine-methyl ester": "COC(=O)CNC(=O)OCC1c2ccccc2-c2ccccc12",
     "potassium isopropylate": "CC(C)[O-].[K+]",
     "Z-sarcosine": "CN(CC(O)=O)C(=O)OCc1ccccc1",
     "toluene)": "Cc1ccccc1",
@@ -160,7 +167,8 @@ NO_STRUCTURE = """
     the amine; amine hydrochloride; aryl bromide; alcohol; amino ketone; nitro alcohol; boronic acid; sulfonyl chloride;
     the appropriate aniline; the corresponding 4-chlorobenzamide; the aniline; phenol 12; benzamide (VII); ether 5;
     iron chloride; copper bromide; benzoate; petroleum ether; THF/water; THF-H2O; methanol water; ethyl acetate/hexane;
-    2- and 4-nitrophenol; the title compound; Compound 3; 7a; II; I-2; F2; No; tea; polystyrene; ; ( ; %
+    2- and 4-nitrophenol; the title compound; Compound 3; 7a; II; I-2; F2; No; EtAc; DIS;
+    NaBH(OAc); Pd (dppf); Z-hydrazine; benzoic acid copper salt; phenol thallium salt; tea; polystyrene; ; ( ; %
 """
 
 

@@ -77,7 +77,7 @@ def test_only_the_bare_unknown_name_is_sent(server, tmp_path):
 
 
 def test_known_ambiguous_and_generic_names_are_not_sent(server, tmp_path):
-    names = "THF; furan; xylene; chloropropane; chloropropylamine hydrochloride; C2H6O; the amine; aryl bromide; "
+    names = "THF; furan; xylene; chloropropane; bromoaniline hydrochloride; C2H6O; the amine; aryl bromide; "
     names += "Compound 3; 7a; XIV; title compound; the appropriate aniline; iron chloride"
     assert list(map(bool, resolver(tmp_path).resolve_all(names.split("; ")))) == [True] * 2 + [False] * 12
     assert server.asked == []

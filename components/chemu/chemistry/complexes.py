@@ -20,10 +20,11 @@ _ANIONS = {"Cl": "Cl", "Br": "Br", "OAc": "OC(C)=O", "chlor": "Cl", "brom": "Br"
 _MULTIPLIERS = {"bis": 2, "di": 2, "tris": 3, "tetrakis": 4, "tetra": 4}
 _OTHER_LIGANDS = ("acetonitrile", "benzonitrile", "dba", "cod", "bpy", "dtbpy", "phen")
 
-_METAL_SYMBOL = re.compile(r"(Pd|Ni|Pt(?!Bu)|Rh|Ru(?!Phos))(?:\((?:0|II?)\))?(2?)")
+_METAL_SYMBOL = re.compile(r"(Pd|Ni|Pt(?!Bu)|Rh|Ru(?!Phos))(2?)")
 _ANION_SYMBOL = re.compile(r"\(?(Cl|Br|(?<=\()OAc)(?:(?<=OAc)\))?(2?)")
 _METAL_NAME = re.compile(rf"(di)?({'|'.join(_METALS)})(0|o$|ii?(?!od))?")
 _ANION_NAME = re.compile(r"(di)?(chlor|brom|acet(?=at))(?:ide|ate|ato|o)")
+_DIMER = re.compile(r"\(((?:Pd|Rh|Ru).+)\)2")
 _COUNTED = re.compile(r"\((.+)\)([2-4]?)|(.+?)([2-4]?)")
 
 
@@ -38,12 +39,16 @@ def _complex(metal: str, metals: int, anion: str, anions: int, ligand: str, liga
 
 
 def _by_formula(formula: str) -> str | None:
+    if (dimer := _DIMER.fullmatch(formula)) and (half := _by_formula(dimer[1])):
+        return f"{half}.{half}"
     if not (metal := _METAL_SYMBOL.search(formula)):
         return None
     rest = formula.replace(metal[0], "", 1)
     if anion := _ANION_SYMBOL.search(rest):
         rest = rest.replace(anion[0].removeprefix("(") if anion[1] != "OAc" else anion[0], "", 1)
     if not (counted := _COUNTED.fullmatch(rest)) or not (ligand := _ligand(counted[1] or counted[3])):
+        return None
+    if rest.count("(") != rest.count(")"):
         return None
     count = int(counted[2] or counted[4] or 1)
     if not anion:

@@ -5,29 +5,25 @@ the ways that satisfy every valence agree, so a molecular formula such as C2H6O 
 """
 
 import itertools
-import re
 from typing import NamedTuple
 
 from rdkit import Chem
 
 from chemu.chemistry.structure import parse_smiles
+from chemu.chemistry.tables import by_word
 
 # "*" marks each open bond, in the order in which a formula uses them from left to right.
-GROUPS = {
-    symbol: smiles
-    for symbols, smiles in {
-        "Me": "C*", "Et C2H5": "CC*", "Pr nPr": "CCC*", "iPr": "CC*C", "Bu nBu": "CCCC*", "iBu": "CC(C)C*",
-        "sBu": "CCC*C", "tBu": "CC*(C)C", "Cy": "C1CCCCC1*", "Ph C6H5": "c1ccccc1*", "Bn Bzl": "c1ccccc1C*",
-        "Ac": "CC*=O", "Bz": "c1ccccc1C*=O", "Piv": "CC(C)(C)C*=O", "Boc BOC": "CC(C)(C)OC*=O",
-        "Cbz CBz CBZ": "c1ccccc1COC*=O", "Fmoc FMOC": "c1ccc2c(c1)-c1ccccc1C2COC*=O", "Alloc": "C=CCOC*=O",
-        "Ms": "CS*(=O)=O", "Ts Tos": "Cc1ccc(cc1)S*(=O)=O", "Tf": "FC(F)(F)S*(=O)=O",
-        "Tr Trt": "c1ccccc1C*(c1ccccc1)c1ccccc1", "PMB": "COc1ccc(cc1)C*", "MOM": "COC*", "MEM": "COCCOC*",
-        "SEM": "C[Si](C)(C)CCOC*", "TMS": "C[Si]*(C)C", "TES": "CC[Si]*(CC)CC", "TBS TBDMS": "CC(C)(C)[Si]*(C)C",
-        "TIPS": "CC(C)[Si]*(C(C)C)C(C)C", "TBDPS": "CC(C)(C)[Si]*(c1ccccc1)c1ccccc1", "Su": "O=C1CCC(=O)N1*",
-        "Bpin BPin": "CC1(C)OB*OC1(C)C",
-    }.items()
-    for symbol in symbols.split()
-}  # fmt: skip
+GROUPS = by_word({
+    "Me": "C*", "Et C2H5": "CC*", "Pr nPr": "CCC*", "iPr": "CC*C", "Bu nBu": "CCCC*", "iBu": "CC(C)C*",
+    "sBu": "CCC*C", "tBu": "CC*(C)C", "Cy": "C1CCCCC1*", "Ph C6H5": "c1ccccc1*", "Bn Bzl": "c1ccccc1C*",
+    "Ac": "CC*=O", "Bz": "c1ccccc1C*=O", "Piv": "CC(C)(C)C*=O", "Boc BOC": "CC(C)(C)OC*=O",
+    "Cbz CBz CBZ": "c1ccccc1COC*=O", "Fmoc FMOC": "c1ccc2c(c1)-c1ccccc1C2COC*=O", "Alloc": "C=CCOC*=O",
+    "Ms": "CS*(=O)=O", "Ts Tos": "Cc1ccc(cc1)S*(=O)=O", "Tf": "FC(F)(F)S*(=O)=O",
+    "Tr Trt": "c1ccccc1C*(c1ccccc1)c1ccccc1", "PMB": "COc1ccc(cc1)C*", "MOM": "COC*", "MEM": "COCCOC*",
+    "SEM": "C[Si](C)(C)CCOC*", "TMS": "C[Si]*(C)C", "TES": "CC[Si]*(CC)CC", "TBS TBDMS": "CC(C)(C)[Si]*(C)C",
+    "TIPS": "CC(C)[Si]*(C(C)C)C(C)C", "TBDPS": "CC(C)(C)[Si]*(c1ccccc1)c1ccccc1", "Su": "O=C1CCC(=O)N1*",
+    "Bpin BPin": "CC1(C)OB*OC1(C)C",
+})  # fmt: skip
 _FUNCTIONS = {
     "CO": "C**(=O)", "C(O)": "C**(=O)", "C(=O)": "C**(=O)", "CO2": "C*(=O)O*", "O2C": "O*C*=O", "OOC": "O*C*=O",
     "SO2": "S**(=O)=O", "SO3": "S*(=O)(=O)O*", "P(O)": "P***(=O)", "CN": "C*#N", "CHO": "C*=O",
@@ -36,14 +32,10 @@ _FUNCTIONS = {
 }  # fmt: skip
 # Read backwards, so only at the start: CH3NC is no nitrile.
 _LEADING = {"NC": "C*#N", "O2N": "[N+]*(=O)[O-]", "OHC": "C*=O"}
-METALS = {
-    symbol: valences
-    for symbols, valences in {
-        "Li Na K Rb Cs Ag": (1,), "Mg Ca Sr Ba Zn Cd Ni Pd Mn": (2,), "Al Ga In Sc La Yb Bi": (3,), "Zr Hf": (4,),
-        "Cu Hg": (1, 2), "Fe Co Cr Sm Ru Rh": (2, 3), "Sn Pb Pt": (2, 4), "Ti Ce": (3, 4), "Au": (1, 3), "Sb": (3, 5),
-    }.items()
-    for symbol in symbols.split()
-}  # fmt: skip
+METALS = by_word({
+    "Li Na K Rb Cs Ag": (1,), "Mg Ca Sr Ba Zn Cd Ni Pd Mn": (2,), "Al Ga In Sc La Yb Bi": (3,), "Zr Hf": (4,),
+    "Cu Hg": (1, 2), "Fe Co Cr Sm Ru Rh": (2, 3), "Sn Pb Pt": (2, 4), "Ti Ce": (3, 4), "Au": (1, 3), "Sb": (3, 5),
+})  # fmt: skip
 _VALENCES = METALS | {"C": (4,), "Si": (4,), "N": (3,), "P": (3,), "B": (3,), "O": (2,), "S": (2,)}
 _VALENCES |= dict.fromkeys(("H", "F", "Cl", "Br", "I"), (1,))
 _UNITS = [

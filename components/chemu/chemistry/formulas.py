@@ -3,22 +3,18 @@
 import re
 
 from chemu.chemistry.condensed import GROUPS, METALS, condensed_smiles
-from chemu.chemistry.spelling import rewritten, rules
+from chemu.chemistry.tables import by_word, rewritten, rules
 
 _MAX_LENGTH = 60
 _MAX_BRACKETS = 6
 
-
-def _table(rows: dict[str, str]) -> dict[str, str]:
-    return {symbol: smiles for symbols, smiles in rows.items() for symbol in symbols.split()}
-
-
-_AMMONIUM = _table({
+_AMMONIUM = by_word({
     "NH4": "[NH4+]", "Me4N NMe4": "C[N+](C)(C)C", "Et4N NEt4": "CC[N+](CC)(CC)CC",
     "Bu4N nBu4N (nBu)4N NBu4": "CCCC[N+](CCCC)(CCCC)CCCC",
 })  # fmt: skip
-_ANIONS = _table({
-    "F": "[F-]", "Cl": "[Cl-]", "Br": "[Br-]", "I": "[I-]", "H": "[H-]", "O": "[O-2]", "S": "[S-2]", "OH": "[OH-]", "N3": "[N-]=[N+]=[N-]",
+_ANIONS = by_word({
+    "F": "[F-]", "Cl": "[Cl-]", "Br": "[Br-]", "I": "[I-]", "H": "[H-]", "O": "[O-2]", "S": "[S-2]",
+    "OH": "[OH-]", "N3": "[N-]=[N+]=[N-]",
     "CO3": "[O-]C([O-])=O", "HCO3": "OC([O-])=O", "NO3": "[O-][N+]([O-])=O", "NO2": "[O-]N=O", "SCN": "[S-]C#N",
     "SO4": "[O-]S([O-])(=O)=O", "HSO4": "OS([O-])(=O)=O", "SO3": "[O-]S([O-])=O", "HSO3": "OS([O-])=O",
     "S2O3": "[O-]S([O-])(=O)=S", "S2O4": "[O-]S(=O)S([O-])=O", "S2O5": "[O-]S(=O)S([O-])(=O)=O",
@@ -42,6 +38,8 @@ _SALTS = (re.compile(_CATION + _ANION), re.compile(_ANION + _CATION))
 _FORMULA = re.compile(r"[A-Za-z(][A-Za-z0-9()=]+")
 # "II", "F2" and "IF" label compounds far more often than they are formulas.
 _LABEL = re.compile(r"[A-Z]\d*|(?!K)[A-Z]{2}|[IVXLC]+")
+# A word; Ac for acetate (EtAc, NaAc); a D that is part of an abbreviation; a borohydride with its count lost.
+_MISLEADING = re.compile(r"[a-z]{5}|(?<![ONHS(])Ac$|D(?![2-9]|(?<=OD)$)|^(?:Li|Na|K)B(?!H4|F4)[H(]")
 _GROUP = "|".join(GROUPS)
 _NOTATION = rules(
     (rf"^({_GROUP})[ -]chloride$", r"\1Cl"),
@@ -53,6 +51,7 @@ _NOTATION = rules(
     (r"OBu-?t$", "OtBu"),
     (r"OPr-?i(?=\))", "OiPr"),
     (r" |-(?!\d)", ""),
+    (r"(?<=[A-Za-z])\((?:0|I{1,3}|IV)\)", ""),  # An oxidation state, not iodine: Cu(I)Br.
     (r"\[", "("),
     (r"\]", ")"),
     (r"(?<=[CSNP])0(?=\d)|(?<=Na)0(?=H)", "O"),  # A scanner's zero: K2C03.
@@ -81,6 +80,6 @@ def compact_formula(text: str) -> str | None:
 
 def formula_smiles(text: str) -> str | None:
     formula = compact_formula(text)
-    if not formula or re.search("[a-z]{5}", formula) or _LABEL.fullmatch(formula):
+    if not formula or _MISLEADING.search(formula) or _LABEL.fullmatch(formula):
         return None
     return _salt_smiles(formula) or condensed_smiles(formula)

@@ -7,7 +7,7 @@ from chemu.chemistry.dictionary import is_listed_ambiguous
 _OPEN_OXIDATION_STATE = re.compile(
     r"(?:copper|iron|tin|mercury|titanium|chromium|vanadium|molybdenum|tungsten|platinum|gold|antimony|thallium"
     r"|phosphorus|sulfur|nitrogen|manganese(?= oxide)|lead(?= oxide)|ruthenium|osmium)"
-    r" (?!mono|di|tri(?!fl)|tetra|penta|hexa|oxy|per)[a-z]+(?:ide|ate)",
+    r" (?!mono|di|tri(?!fl)|tetra|penta|hexa|oxy|per)[a-z]+(?:ide|ate)|.+ (?:copper|iron|tin|mercury) salt",
     re.IGNORECASE,
 )
 _SUBSTITUTED_CLASS = re.compile(

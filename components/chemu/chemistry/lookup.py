@@ -1,30 +1,24 @@
-"""The order in which a name is tried against our readers and OPSIN.
-
-Look-ups are generators: each yields the names that it wants OPSIN to parse and is sent the answers,
-so that many look-ups can share one round trip.
-"""
+"""The order in which a name is tried against our readers and OPSIN."""
 
 import re
-from collections.abc import Callable, Generator
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
 
 from rdkit import Chem
 
 from chemu.chemistry import salts, stereo, stereo_words
-from chemu.chemistry.bridged import with_exo_or_endo
 from chemu.chemistry.complexes import complex_smiles
 from chemu.chemistry.dictionary import dictionary_smiles
 from chemu.chemistry.formulas import formula_smiles
 from chemu.chemistry.generic import is_ambiguous, is_no_name
-from chemu.chemistry.opsin import Parse
 from chemu.chemistry.peptides import peptide_smiles
 from chemu.chemistry.qualifiers import Stage, stages
 from chemu.chemistry.salt_words import CATIONS, Split, possible_split, sure_split
 from chemu.chemistry.spelling import clean, repairs, without_slips
 from chemu.chemistry.structure import Source, Structure, parse_smiles
+from chemu.chemistry.systematic import Lookup, is_guess, trusted_molecule
 
-T = TypeVar("T")
-Lookup = Generator[list[str], list[Parse], T]
 Fallback = Callable[[str], str | None]
 
 _MAX_ADDENDS = 4
@@ -38,7 +32,6 @@ _READERS: tuple[tuple[Fallback, Source], ...] = (
     (peptide_smiles, "formula"),
 )
 _HAS_LOCANT_OR_SYMBOL = re.compile(r"\d|\b[a-zA-Zα-ω]-|tert-|.[A-Z]")
-_OPSIN_ATOM_LABELS = re.compile(r"\$[^$]*\$,?")
 _SALT_STATEMENT = re.compile(r"^(?:.*\b(?:as|form of) )?(?:the |its |an? |their )?(?:corresponding )?", re.IGNORECASE)
 _NO_SALT = re.compile(r"free[ -]?(?:base|acid|amine|form)", re.IGNORECASE)
 
@@ -74,11 +67,11 @@ def look_up_salt(structure: Structure, salt_text: str) -> Lookup[Structure | Non
         if split is None or (addend := (yield from _addend(split, None, 0))) is None:
             return None
         present = salts.copies_in(molecule, addend)
-        missing = (split.per_head or 1) - present
-        if missing > 0:
-            molecule = salts.combined(molecule, addend, missing if present else split.per_head)
-        if molecule is None:
+        missing = (split.per_head or Fraction(1)) - present
+        salted = salts.combined(molecule, addend, missing if present else split.per_head) if missing > 0 else molecule
+        if salted is None:
             return None
+        molecule = salted
         if (name := split.head) == "_":
             return stereo.structure_of(molecule, structure.source)
     return None
@@ -119,9 +112,9 @@ def _bare(name: str, fallback: Fallback | None, depth: int) -> Lookup[_Found | N
     if (split := sure_split(name)) and (found := (yield from _joined(split, fallback, depth))):
         return found
     (parse,) = yield [name]
-    as_written = yield from _systematic(name, parse)
-    if as_written and Chem.GetFormalCharge(as_written.molecule) >= 0:
-        return as_written
+    as_written = yield from trusted_molecule(name, parse)
+    if as_written and Chem.GetFormalCharge(as_written) >= 0:
+        return _Found(as_written, "opsin")
     if found := _read(without_slips(name)):
         return found
     spellings = repairs(name)
@@ -130,13 +123,13 @@ def _bare(name: str, fallback: Fallback | None, depth: int) -> Lookup[_Found | N
         if is_ambiguous(spelling):
             raise AmbiguousNameError
         # Joined up, "piperidine acetate" is the anion of piperidineacetic acid.
-        if (found := (yield from _systematic(spelling, repaired))) and not Chem.GetFormalCharge(found.molecule):
-            return found
+        if (molecule := (yield from trusted_molecule(spelling, repaired))) and not Chem.GetFormalCharge(molecule):
+            return _Found(molecule, "opsin")
     if (split := possible_split(name)) and (found := (yield from _joined(split, fallback, depth))):
         return found
     if as_written:
-        return as_written  # An anion, which a stated salt may yet complete.
-    if any(map(_is_guess, (parse, *parses))):
+        return _Found(as_written, "opsin")  # An anion, which a stated salt may yet complete.
+    if any(map(is_guess, (parse, *parses))):
         raise AmbiguousNameError
     return _found(fallback(name), "pubchem") if fallback and not is_no_name(name) else None
 
@@ -157,41 +150,5 @@ def _addend(split: Split, fallback: Fallback | None, depth: int) -> Lookup[Chem.
     if cation := CATIONS.get(split.addend.lower()):
         return parse_smiles(cation)
     found = yield from _qualified(split.addend, fallback, depth)
-    return found.molecule if found else None
-
-
-def _is_guess(parse: Parse) -> bool:
-    return any("APPEARS_AMBIGUOUS" in message for message in parse.messages)
-
-
-def _opsin_molecule(parse: Parse) -> Chem.Mol | None:
-    smiles, _, extension = _OPSIN_ATOM_LABELS.sub("", parse.cxsmiles).partition(" ")
-    fields = extension.strip("|").split(",")
-    groups = ",".join(field for field in fields if field != "r")
-    molecule = parse_smiles(f"{smiles} |{groups}|" if groups else smiles) if smiles and "*" not in smiles else None
-    return stereo.grouped(molecule, "racemic") if molecule and "r" in fields else molecule
-
-
-def _systematic(name: str, parse: Parse) -> Lookup[_Found | None]:
-    if _is_guess(parse) or (molecule := _opsin_molecule(parse)) is None:
-        return None
-    # OPSIN reads words that do not join up as a mixture: "methane sulfonyl chloride" as methane and SO2Cl2.
-    if "." in parse.cxsmiles and not all(map(Chem.GetFormalCharge, Chem.GetMolFrags(molecule, asMols=True))):
-        return None
-    if stereo_words.has_bare_z(name) and any("EorZ" in message for message in parse.messages):
-        return None  # OPSIN found no double bond for it, so it may be the protecting group.
-    relative: set[int] = set()
-    if "@" in parse.cxsmiles and (plain_name := stereo_words.without_cis_trans(name)) != name:
-        (plain_parse,) = yield [plain_name]
-        plain = _opsin_molecule(plain_parse)
-        absolute = stereo.centres(plain) if plain and not stereo_words.is_bare_amino_acid(name) else set()
-        # Beside an absolute centre in the same ring, cis or trans fixes the other one absolutely too.
-        anchored = (system for system in stereo.ring_systems(molecule) if system & absolute)
-        relative = stereo.centres(molecule).difference(absolute, *anchored)
-    elif "@" in parse.cxsmiles and stereo_words.is_bare_amino_acid(name):
-        molecule = stereo.flattened(molecule, stereo.centres(molecule))
-    elif word := stereo_words.exo_or_endo(name):
-        molecule, relative = with_exo_or_endo(molecule, word)
-    if relative:
-        molecule = stereo.grouped(molecule, stereo_words.relative_kind(name), relative)
-    return _Found(salts.conventional(molecule), "opsin")
+    # A bare atom, as in "copper salt", is a metal of unknown charge.
+    return found.molecule if found and found.molecule.GetNumAtoms(onlyExplicit=False) > 1 else None

@@ -11,7 +11,7 @@ from chemu.chemistry.pubchem import PubChem, PubChemUnavailableError
 from chemu.chemistry.structure import Structure
 
 if TYPE_CHECKING:
-    from chemu.chemistry.lookup import Lookup
+    from chemu.chemistry.systematic import Lookup
 
 
 class Resolver:
@@ -83,6 +83,8 @@ class Resolver:
 
 def _finish(lookups: "dict[str, Lookup[Structure | None]]") -> dict[str, Structure | None]:
     """Run look-ups side by side, with one call of OPSIN a round. Those that refuse their name are left out."""
+    from rdkit.Chem import MolSanitizeException
+
     from chemu.chemistry.lookup import AmbiguousNameError
 
     results: dict[str, Structure | None] = {}
@@ -94,7 +96,7 @@ def _finish(lookups: "dict[str, Lookup[Structure | None]]") -> dict[str, Structu
                 questions[name] = next(lookups[name]) if reply is None else lookups[name].send(reply)
             except StopIteration as stop:
                 results[name] = stop.value
-            except AmbiguousNameError:
+            except (AmbiguousNameError, MolSanitizeException):
                 pass
         parses = iter(shared_opsin().parse_all(text for texts in questions.values() for text in texts))
         replies = {name: [next(parses) for _ in texts] for name, texts in questions.items()}

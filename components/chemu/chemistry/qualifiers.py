@@ -30,7 +30,8 @@ _FORM = """
 """
 _SOLVENT = (
     r"(?:(?:1,4-)?dioxane?|MeOH|methanol|EtOH|ethanol|EtOAc|AcOEt|EA|ethyl acetate|(?:diethyl )?ether|Et2O|IPA|i-?PrOH"
-    r"|isopropanol|2-propanol|AcOH|HOAc|acetic acid|THF|tetrahydrofuran|water|toluene|hexanes?|(?:mineral )?oil|paraffin)"
+    r"|isopropanol|2-propanol|AcOH|HOAc|acetic acid|THF|tetrahydrofuran|water|toluene|hexanes?"
+    r"|(?:mineral )?oil|paraffin)"
 )
 _SOLUTE = r"(?:HCl|HBr|NH3|ammonia|hydrogen chloride|hydrogen bromide|hydrochloric acid|NaH|sodium hydride)"
 _SUPPORT = (
@@ -71,7 +72,7 @@ _RULES = (
     _rule(r",? as (?:the |its |an? )?(?=(?:\S+ ){0,3}(?:salt|\S*hydro(?:chlor|brom)ide|\w+ate)$)", " "),
     _rule(rf"{_ENDS_LIKE_A_CLASS} ?[(\[]{_LABEL}[)\]]$", refers=True),
     _rule(rf"(?<=[a-z]{{3}})\((?=[1-9]){_LABEL}\)$"),
-    _rule(r" (?:\((?!\d:\d\))(?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])$"),
+    _rule(r"(?<!^Pd) (?:\((?!\d:\d\))(?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])$"),
     _rule(r",? (?:from|of (?=example|step|part|prep|formula|ref|inter)|obtained|prepared|described).*$", refers=True),
     _rule(r",? (?:dissolved |suspended )?(?:in|as) .*$"),
     _rule(rf"[,;]? (?:{_PERCENT}|{_MOLARITY}|{_AMOUNT})$"),

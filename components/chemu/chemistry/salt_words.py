@@ -4,24 +4,16 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from chemu.chemistry.spelling import rewritten, rules
+from chemu.chemistry.tables import by_word, rewritten, rules
 
-_MULTIPLIERS = {
-    word: Fraction(count)
-    for words, count in {
-        "hemi": "1/2", "mono x n": "1", "sesqui": "3/2", "di bis": "2", "tri tris": "3", "tetra tetrakis": "4",
-        "penta": "5", "hexa": "6", "hepta": "7", "octa": "8", "nona": "9", "deca": "10", "dodeca": "12",
-    }.items()
-    for word in words.split()
-}  # fmt: skip
-CATIONS = {
-    word: smiles
-    for words, smiles in {
-        "sodium na": "[Na+]", "potassium k": "[K+]", "lithium li": "[Li+]", "cesium caesium": "[Cs+]", "silver": "[Ag+]",
-        "ammonium": "[NH4+]", "calcium": "[Ca+2]", "magnesium": "[Mg+2]", "barium": "[Ba+2]", "zinc": "[Zn+2]",
-    }.items()
-    for word in words.split()
-}  # fmt: skip
+_MULTIPLIERS = by_word({
+    "hemi": "1/2", "mono x n": "1", "sesqui": "3/2", "di bis": "2", "tri tris": "3", "tetra tetrakis": "4",
+    "penta": "5", "hexa": "6", "hepta": "7", "octa": "8", "nona": "9", "deca": "10", "dodeca": "12",
+})  # fmt: skip
+CATIONS = by_word({
+    "sodium na": "[Na+]", "potassium k": "[K+]", "lithium li": "[Li+]", "cesium caesium": "[Cs+]", "silver": "[Ag+]",
+    "ammonium": "[NH4+]", "calcium": "[Ca+2]", "magnesium": "[Mg+2]", "barium": "[Ba+2]", "zinc": "[Zn+2]",
+})  # fmt: skip
 _AS_COMPOUND = rules(
     (r"^hydrate$", "water"),
     (r"^etherate$", "diethyl ether"),
@@ -89,7 +81,7 @@ def _split(pattern: re.Pattern[str], name: str) -> Split | None:
     if not match or not match.start():
         return None
     count = (match["count"] or "").lower()
-    per_head = _MULTIPLIERS.get(count) or (Fraction(count) if count else None)
+    per_head = Fraction(_MULTIPLIERS.get(count, count)) if count else None
     if ratio := match.groupdict().get("ratio"):
         per_head = Fraction(int(ratio[2]), int(ratio[0]))
     addend = rewritten(match["term"], _AS_COMPOUND)

@@ -1,22 +1,9 @@
 """Names as patents print them, brought to the spelling that the dictionary and OPSIN expect."""
 
 import re
-from collections.abc import Iterable
 
+from chemu.chemistry.tables import rewritten, rules
 from chemu.text.normal_form import normal_form
-
-Rules = list[tuple[re.Pattern[str], str]]
-
-
-def rules(*pairs: tuple[str, str], flags: int = 0) -> Rules:
-    return [(re.compile(pattern, flags), replacement) for pattern, replacement in pairs]
-
-
-def rewritten(text: str, by: Iterable[tuple[re.Pattern[str], str]]) -> str:
-    for pattern, replacement in by:
-        text = pattern.sub(replacement, text)
-    return text
-
 
 _VARIANTS = rules(
     (r"(s)ulph", r"\1ulf"),
@@ -86,6 +73,7 @@ _SLIPS = rules(
     ),
     (r"(?<![a-z'])l(?=-(?:yl|ol|one)\b|,\d|H-)|(?<=\d,)l(?=[-,])", "1"),
     (r"(?<=\d)(?:-H|\(H\))-(?=[a-z]+(?:ole|ine|[a-z]an|ol-|in-)|[a-z]+\[)", "H-"),
+    (r"\((?:\d{1,2}[a-z]?[αβ],){1,8}\d{1,2}[a-z]?[αβ]\)-", ""),  # Relative stereo that OPSIN cannot place.
     (r"(?<=\d)-α\]", "-a]"),
     (r"(?<=\d-)\((m?ethylenedioxy)\)", r"\1"),
     (r"(?<=ine|cid)-(?=(?:t-|tert-)?[a-z]+yl ester$)", " "),
@@ -99,6 +87,7 @@ _IMPLIED_LOCANTS = rules(
     (r"^(.*(?:oyl|acetyl|formyl))[- ]?(morpholine|piperazine)$", r"N-(\1)\2"),
     (r"^(\d-[a-z]+(?:eth|prop|but|pent|hex|hept|oct|non|dec)yl)(phthalimide)$", r"N-(\1)\2"),
     (r"(?<!9-)(?<!9H-)fluorenylmeth(?:yl)?oxycarbonyl", "(fluoren-9-ylmethoxycarbonyl)"),
+    (r"(?<![\d,(])(\d-(?:thienyl|furyl|furanyl|pyridyl|pyridinyl|naphthyl|indolyl))(?=acet)", r"(\1)"),
     (r"\bp-(?=biphenylyl)", "4-"),
     (r"^(4-[a-z]+?)di(phenyl ether)$", r"\1phenyl \2"),
     flags=re.IGNORECASE,
@@ -110,7 +99,7 @@ _SEPARATE_WORD = (
     r"acid|ester|ether|ketone|anhydride|alcohol|oxime|(?:[NS\d,]+-)?(?:di)?oxide|(?:di)?(?:chlor|brom|iod|fluor)ide"
 )
 _ESTER_ALKYL = re.compile(r"\S+yl\)? (?=.*ate$)", re.IGNORECASE)
-_STRAY_SPACE = re.compile(rf"(?<!acid)(?<!ium) (?!(?:{_SEPARATE_WORD})\b)", re.IGNORECASE)
+_STRAY_SPACE = re.compile(rf"(?<!acid)(?<!ium) (?!(?:{_SEPARATE_WORD}|\S+yl ester)\b)", re.IGNORECASE)
 _MISSING_HYPHEN = re.compile(r"(?<=\d) (?=[a-z(\[])|(?<=[a-z]{3})(?=\d+[-,])")
 _HYPHEN_INSIDE_WORD = re.compile(r"(?<=[a-z]{2})(?<!tert)(?<!sec)(?<!cis)(?<!trans)-(?!tert|sec|cis|trans)(?=[a-z]{2})")
 

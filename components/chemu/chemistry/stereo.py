@@ -10,13 +10,10 @@ from chemu.chemistry.structure import Source, Structure
 
 _GROUP_TYPES = {"racemic": Chem.StereoGroupType.STEREO_AND, "relative": Chem.StereoGroupType.STEREO_OR}
 _UNSPECIFIED = Chem.ChiralType.CHI_UNSPECIFIED
-_ANY_CENTRE = "@"
 
 
 def centres(molecule: Chem.Mol) -> set[int]:
     """Atoms whose tetrahedral configuration is specified."""
-    if _ANY_CENTRE not in Chem.MolToSmiles(molecule, canonical=False):
-        return set()
     return {atom.GetIdx() for atom in molecule.GetAtoms() if atom.GetChiralTag() != _UNSPECIFIED}
 
 
@@ -31,7 +28,8 @@ def _with_groups(molecule: Chem.Mol, groups: Iterable[tuple[Chem.StereoGroupType
 
 
 def _groups(molecule: Chem.Mol) -> list[tuple[Chem.StereoGroupType, set[int]]]:
-    groups = ((group.GetGroupType(), _members(group)) for group in molecule.GetStereoGroups())
+    found = molecule.GetStereoGroups()
+    groups = ((found[index].GetGroupType(), _members(found[index])) for index in range(len(found)))
     return [group for group in groups if group[0] in _GROUP_TYPES.values()]
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from chemu.chemistry.spelling import rewritten, rules
+from chemu.chemistry.tables import rewritten, rules
 
 Mixture = Literal["racemic", "relative"]
 
@@ -17,7 +17,8 @@ _RACEMIC = re.compile(
 )
 _RELATIVE = re.compile(
     r"\(rel\)-?|(?<![a-z])rel(?:[- ]|$|(?=\())"
-    r"| \([^()]*(?:relative|arbitrar|(?:stereochemistry|configuration) (?:is |was )?(?:un|not)|unknown (?:abs|stereo|conf))[^()]*\)",
+    r"| \([^()]*(?:relative|arbitrar|(?:stereochemistry|configuration) (?:is |was )?(?:un|not)"
+    r"|unknown (?:abs|stereo|conf))[^()]*\)",
     re.IGNORECASE,
 )
 _TWO_BLOCKS = re.compile(rf"({_BLOCK})-? ?(/|and|or|&) ?({_BLOCK})")
