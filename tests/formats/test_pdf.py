@@ -179,3 +179,9 @@ def test_refusals(data, cause):
 
 def test_a_blank_pdf_is_an_empty_document():
     assert read_pdf(drawn([])).text == ""
+
+
+def test_numbers_at_the_foot_of_a_page_stay_unless_they_count_pages():
+    entries = enumerate([21, 29, 24], 1)
+    pages = [[(60, 760, "See the entry below."), (60, 80, str(entry)), (300, 30, str(n))] for n, entry in entries]
+    assert re.findall(r"\d+", read_pdf(drawn(*pages)).text) == ["21", "29", "24"]

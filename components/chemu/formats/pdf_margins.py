@@ -58,8 +58,8 @@ def _repeats(places: list[tuple[int, Page]], page: int, row: Page) -> int:
     )
 
 
-def _is_known_head(row: Page, gap: float) -> bool:
-    """What needs no second page to tell it."""
+def _is_known_head(row: Page, gap: float, is_short: bool) -> bool:
+    """What needs no second page to tell it. In a long document, a bare number must be seen to count the pages."""
     texts = [text_of(phrase) for phrase in phrases_of(row)]
     if any(map(_PATENT_NUMBER.fullmatch, texts)):
         return len(texts) <= 3 and gap > 1.5 * row[0].size
@@ -67,17 +67,17 @@ def _is_known_head(row: Page, gap: float) -> bool:
         return True
     numbers = [text for text in texts if _PAGE_NUMBER.fullmatch(text)]
     is_named = any(re.search("[a-z/]", text) for text in numbers)
-    return gap > 2 * row[0].size and (is_named or len(numbers) == len(texts) <= 2)
+    return gap > 2 * row[0].size and (is_named or (is_short and len(numbers) == len(texts) <= 2))
 
 
 def without_running_heads(pages: list[Page]) -> tuple[list[Page], list[str]]:
     """The pages without their heads and feet, and the text of those."""
     edges = [_edges(rows_of(page)) for page in pages]
-    places: dict[tuple[int, str], dict[int, Page]] = defaultdict(dict)
+    places: dict[tuple[int, int, str], list[Page]] = defaultdict(list)
     for number, sides in enumerate(edges):
         for side, rows in enumerate(sides):
             for row, _, _ in rows:
-                places[side, _DIGITS.sub("0", text_of(row))][number] = row
+                places[number, side, _DIGITS.sub("0", text_of(row))].append(row)
     bodies, heads = [], []
     for number, (page, sides) in enumerate(zip(pages, edges, strict=True)):
         nearby = range(max(0, number - 6), min(len(pages), number + 7))
@@ -85,16 +85,19 @@ def without_running_heads(pages: list[Page]) -> tuple[list[Page], list[str]]:
         for side, rows in enumerate(sides):
             for row, gap, is_apart in rows:
                 text = text_of(row)
-                alike = places[side, _DIGITS.sub("0", text)]
-                repeats = _repeats([(other, alike[other]) for other in nearby if other in alike], number, row)
+                shape = _DIGITS.sub("0", text)
+                alike = [(other, twin) for other in nearby for twin in places.get((other, side, shape), ())]
+                repeats = _repeats(alike, number, row)
                 # A third allows for heads that differ on left and right pages. Examples that fill a page each
                 # may begin and end alike, but with a heading and a full stop.
                 needed = max(2, len(nearby) / 3) if is_apart else max(3, 0.7 * len(nearby))
                 is_text = HEADING.match(text) or _SENTENCE.search(text) and gap < 5 * row[0].size
-                if (repeats < needed or is_text) and not _is_known_head(row, gap):
+                if (repeats < needed or is_text) and not _is_known_head(row, gap, len(pages) <= 2):
                     break
                 heads.append(text)
                 dropped += row
+                if _PRINTED_AT.match(text) or _PRINTED_FROM.match(text):
+                    break
         bodies.append(_without(page, dropped))
     return bodies, heads
 

@@ -80,7 +80,7 @@ class _Layout:
         has_ended = bool(_SENTENCE_END.search(upper.text[-2:]))
         if upper.is_bold != lower.is_bold and (upper.is_bold or has_ended) and not lower.text[0].islower():
             return True
-        if self.wraps_flush and lower.indent > 0.7 * lower.size and not is_centred and lower.text[0].isupper():
+        if self.wraps_flush and lower.indent > 0.7 * lower.size and not is_centred and not lower.text[0].islower():
             return True
         if lower.indent - upper.indent > 0.7 * lower.size and not is_centred:
             # After a paragraph's first line, an indent may be a hanging one.

@@ -8,7 +8,7 @@ from chemu.formats.pdf_lines import Line
 from chemu.formats.wrapping import ends_inside_name
 
 _HYPHENATED = re.compile(r"([^\W\d_]{1,40})[-‐]\Z")
-_WORD_END = re.compile(r"(?:[aio]ne|ate|ide|ole|ic)\Z", re.IGNORECASE)
+_WORD_END = re.compile(r"(?:[aio]ne|ate|ide|ole|ic|[.;:]|[a-z)\]]{2},)\Z", re.IGNORECASE)
 _NAME_START = re.compile(r"[\d,]+-|(?:tert|sec|cis|trans)-")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PREFIXES = {"tert", "sec", "cis", "trans", "endo", "exo", "ortho", "meta", "para", "rac", "off", "non", "half"}
@@ -23,7 +23,13 @@ class Spelling:
         self.whole_words = set(re.findall(r"(?<= )\S+(?= )", text))
         self.pairs = set(re.findall(r"\b([^\W\d_]+)[-‐](?=([^\W\d_]+))", text))
         votes = Counter(self._is_one_word(upper.text, lower.text) for upper, lower in pairwise(lines))
-        self.hyphenates = votes[True] > votes[False]
+        self.hyphenates = votes[True] > 2 * votes[False]
+        # As in "—OCH3", against a dash between spaces.
+        self.leading_dashes = {
+            f" {dash}"
+            for dash in "-–—"
+            if text.count(f" {dash}") > 2 * text.count(f" {dash} ") + 2 * text.count(f" {dash}\n")
+        }
 
     def _halves(self, line: str, following: str) -> tuple[str, str] | None:
         head, tail = _HYPHENATED.search(line[-41:]), _LETTERS.match(following)
@@ -40,6 +46,8 @@ class Spelling:
         """The line as it stands before the text that follows it."""
         if line.endswith("\u00ad"):
             return line[:-1]
+        if line[-2:] in self.leading_dashes:
+            return line
         if not ends_inside_name(line, following):
             return line + " "
         halves = self._halves(line, following)
@@ -57,7 +65,7 @@ class Spelling:
         head, tail = _LETTERS.findall(last.text[-40:]) or [""], _LETTERS.findall(first.text[:40]) or [""]
         if (head[-1] + tail[0]).lower() in self.words:
             return True
-        has_ended = last.text[-1] in ".;:" or _WORD_END.search(last.text[-6:]) or last.text.lower() in self.whole_words
+        has_ended = _WORD_END.search(last.text[-6:]) or last.text.lower() in self.whole_words
         return not (
             has_ended
             or (last.text.isalpha() and _NAME_START.match(first.text))

@@ -16,7 +16,7 @@ from chemu.formats.document import ReadError
 from chemu.formats.limits import MAX_CHARACTERS, MAX_PDF_PAGES, TOO_MUCH_TEXT
 
 # Distances between glyphs, in units of the font's size.
-WORD_GAP = 0.16
+WORD_GAP = 0.12
 PHRASE_GAP = 0.75
 _SCRIPT_SHIFT = 0.62
 _STAMP_CHARACTERS = 200
