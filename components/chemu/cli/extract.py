@@ -69,7 +69,10 @@ def _extractions(
         yield from extract(nlp, chain([first], documents), on_error=on_error)
 
 
-def _reported(extractions: Iterable[Extraction], bar: tqdm, shares_terminal: bool) -> Iterator[Extraction]:
+def _reported(
+    extractions: Iterable[Extraction], bar: tqdm, sizes: list[int], shares_terminal: bool
+) -> Iterator[Extraction]:
+    """`sizes` fills as the input is read, and counts as progress once results come."""
     reactions = 0
     for documents, extraction in enumerate(extractions, 1):
         with tqdm.external_write_mode() if shares_terminal else nullcontext():
@@ -78,7 +81,8 @@ def _reported(extractions: Iterable[Extraction], bar: tqdm, shares_terminal: boo
             say(f"{extraction.document.id}: {counted(rows, 'table row')} gave no reaction")
         reactions += len(extraction.reactions or ())
         bar.set_postfix_str(f"{counted(documents, 'document')}, {counted(reactions, 'reaction')}", refresh=False)
-        bar.update(0)
+        bar.update(sum(sizes))
+        sizes.clear()
 
 
 def run(args: argparse.Namespace) -> int:
@@ -92,12 +96,14 @@ def run(args: argparse.Namespace) -> int:
     output = _output(args)
     inputs = _apart_from(output, find_inputs(args.paths, on_error))
     with progress_bar(total=_total_size(inputs), unit="B", unit_scale=True, miniters=0) as bar:
+        sizes: list[int] = []
         documents = read_inputs(
-            inputs, on_error=on_error, text_column=args.text_column, encoding=args.encoding, on_read=bar.update
+            inputs, on_error=on_error, text_column=args.text_column, encoding=args.encoding, on_read=sizes.append
         )
         extractions = _extractions(args, output, documents, on_error)
         first = list(islice(extractions, 1))
         # Where every input failed, an earlier output stays as it is.
         if first or not status:
-            output.write(_reported(chain(first, extractions), bar, not output.path and sys.stdout.isatty()), say)
+            shares_terminal = not output.path and sys.stdout.isatty()
+            output.write(_reported(chain(first, extractions), bar, sizes, shares_terminal), say)
     return status

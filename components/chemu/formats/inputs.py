@@ -2,13 +2,13 @@
 
 import os
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from chemu.formats.archives import reporting
+from chemu.formats.distinct_names import DistinctNames
 from chemu.formats.document import Document, OnError, ReadError
 from chemu.formats.reading import files_in, read_stream
 
@@ -34,21 +34,6 @@ class Input(NamedTuple):
 
     def open(self) -> IO[bytes]:
         return self.path.open("rb") if self.path else open(sys.stdin.fileno(), "rb", closefd=False)
-
-
-class DistinctNames:
-    """Numbers a name that comes again: "a", "a#2". Names count as the same where `key` makes them so."""
-
-    def __init__(self, mark: str = "#", key: Callable[[str], str] = str) -> None:
-        self.mark, self.key, self.uses = mark, key, Counter[str]()
-
-    def __call__(self, wanted: str) -> str:
-        name = wanted
-        while self.uses[self.key(name)]:
-            self.uses[self.key(wanted)] += 1
-            name = f"{wanted}{self.mark}{self.uses[self.key(wanted)]}"
-        self.uses[self.key(name)] += 1
-        return name
 
 
 def find_inputs(paths: Iterable[str], on_error: OnError) -> list[Input]:

@@ -63,3 +63,11 @@ def test_what_ord_cannot_hold_is_left_out_and_said(example, write):
     assert not failed.outcomes[0].products
     for note, words in zip(notes, ("non-negative", "only proposes", "without inputs"), strict=True):
         assert words in note
+
+
+def test_every_portion_is_kept_and_a_range_has_a_precision(example, write):
+    [solvent] = [each for each in example().reactions[0]["inputs"] if each["name"] == "1,4-dioxane"]
+    solvent["amounts"].append({**solvent["amounts"][0], "value": 2.0, "upper": 4.0})
+    [reaction] = load(write("ord", [example(inputs=[solvent])], "out.pb", creator=CREATOR)).reactions
+    volumes = [each.amount.volume for each in reaction.inputs["1 solvent"].components]
+    assert [(volume.value, volume.precision) for volume in volumes] == [(8, 0), (3, 1)]

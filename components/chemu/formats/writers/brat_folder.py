@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from chemu.formats.brat import write_brat
+from chemu.formats.distinct_names import DistinctNames
 from chemu.formats.extraction import Extraction
-from chemu.formats.inputs import DistinctNames
 from chemu.schema import Annotation, Link, Mention
 
 _MAX_DEPTH = 6

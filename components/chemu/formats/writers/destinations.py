@@ -85,5 +85,5 @@ def binary_file(path: Path | None) -> Iterator[Any]:
 def text_file(path: Path | None) -> Iterator[IO[str]]:
     """UTF-8 whatever the locale, with line ends as written. A file name that is not Unicode is shown escaped."""
     with binary_file(path) as file:
-        text: Any = codecs.getwriter("utf-8")(file, errors="backslashreplace")
+        text: Any = codecs.getwriter("utf-8")(file, "backslashreplace")
         yield text

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from rdkit import rdBase
@@ -35,7 +35,7 @@ def draw(smiles: str) -> Drawing | None:
     if molecule is None or molecule.GetNumAtoms() > MAX_ATOMS:
         return None
     drawer = rdMolDraw2D.MolDraw2DSVG(-1, -1, -1, -1, True)
-    options = drawer.drawOptions()
+    options: Any = drawer.drawOptions()
     options.clearBackground = False
     options.scalingFactor = _BOND_PIXELS
     options.bondLineWidth = 1.3

@@ -43,12 +43,12 @@ def _measure(measure: Record | None, units: str) -> Record | None:
     return {"value": (low + high) / 2, "precision": (high - low) / 2, "units": units}
 
 
-def _amount(compound: Record) -> Record | None:
-    """The schema holds one amount of a compound: its mass, or else its moles, or else its volume."""
+def _amounts(compound: Record) -> list[Record]:
+    """One for each portion. The schema holds one kind: the mass, or else the moles, or else the volume."""
     for unit, (kind, units) in _AMOUNTS.items():
-        if amount := wording.first_amount(compound, unit):
-            return {kind: _measure(amount, units)}
-    return None
+        if amounts := wording.amounts_in(compound, unit):
+            return [{kind: _measure(amount, units)} for amount in amounts]
+    return []
 
 
 def _compound(compound: Record) -> Record:
@@ -67,9 +67,10 @@ def _compound(compound: Record) -> Record:
 
 def _input(compounds: list[Record]) -> pb.ReactionInput:
     unmeasured = {"unmeasured": {"type": "CUSTOM", "details": "no mass, moles or volume stated"}}
-    return pb.ReactionInput(
-        components=[{**_compound(each), "amount": _amount(each) or unmeasured} for each in compounds]
-    )
+    portions = [
+        {**_compound(each), "amount": amount} for each in compounds for amount in _amounts(each) or [unmeasured]
+    ]
+    return pb.ReactionInput(components=portions)
 
 
 def _product(product: Record) -> Record:
@@ -77,8 +78,7 @@ def _product(product: Record) -> Record:
     if product["yield_percent"] is not None:
         details = ", ".join(product["yield_qualifiers"])
         measurements.append({"type": "YIELD", "percentage": {"value": product["yield_percent"]}, "details": details})
-    if amount := _amount(product):
-        measurements.append({"type": "AMOUNT", "amount": amount})
+    measurements += [{"type": "AMOUNT", "amount": amount} for amount in _amounts(product)]
     if product["ee"] is not None:
         measurements.append(
             {"type": "SELECTIVITY", "selectivity": {"type": "EE"}, "percentage": {"value": product["ee"]}}

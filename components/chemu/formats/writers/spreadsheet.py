@@ -55,6 +55,12 @@ def _number(measure: Record | None) -> float | None:
     return measure["value"] if measure and measure["upper"] is None else None
 
 
+def _mass(product: Record) -> float | None:
+    """Several masses may be crops to add up, or the crude and the pure product."""
+    masses = wording.amounts_in(product, "g")
+    return _number(masses[0]) if len(masses) == 1 else None
+
+
 def _row(document: Document, reaction: Record) -> Record:
     products, checks, main = reaction["products"], reaction["checks"], wording.main_conditions(reaction)
     roles = {"reactants": "reactant", "reagents": "reagent", "solvents": "solvent", "workup": "workup"}
@@ -68,7 +74,7 @@ def _row(document: Document, reaction: Record) -> Record:
         # Excel would take "9:1" for a time of day.
         "dr": _listed(each["dr"] and f"dr {each['dr']}" for each in products),
         "yield_qualifiers": _listed(", ".join(each["yield_qualifiers"]) for each in products),
-        "product_mass_g": _listed(_number(wording.first_amount(each, "g")) for each in products),
+        "product_mass_g": _listed(map(_mass, products)),
         "reaction_smiles": reaction["smiles"],
         **{name: _listed(map(wording.described, wording.with_role(reaction, role))) for name, role in roles.items()},
         "reactant_smiles": _listed(each["smiles"] for each in wording.with_role(reaction, "reactant")),

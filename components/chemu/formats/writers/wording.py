@@ -26,8 +26,8 @@ def with_role(reaction: Record, *roles: str) -> list[Record]:
     return [compound for compound in (*reaction["inputs"], *reaction["products"]) if compound["role"] in roles]
 
 
-def first_amount(compound: Record, unit: str) -> Record | None:
-    return next((amount for amount in compound["amounts"] if amount["unit"] == unit), None)
+def amounts_in(compound: Record, unit: str) -> list[Record]:
+    return [amount for amount in compound["amounts"] if amount["unit"] == unit]
 
 
 def name_of(compound: Record) -> str:
