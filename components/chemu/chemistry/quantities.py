@@ -92,7 +92,7 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d,-])(?:0,\d+|\d+,\d\d?) ?(?:m?g|m[lL]|m?mol
 _AMOUNT = re.compile(
     rf"{_START}(?:(?P<times>\d\d?) ?[×xX*] ?(?!10-\d)|(?P<count>{_WORD}) (?=\d+[ -]?\w+\.? portions))?"
     rf"(?P<low>{_NUMBER}|{_WORD}(?= ))(?: ?[×x] ?10(?P<power>-\d))?(?:(?: ?[-~] ?| to )(?P<high>{_NUMBER}))?"
-    rf"[ -]?(?P<unit>{_AMOUNT_UNITS.pattern})(?![^\W_])(?: ?[×xX*] ?(?P<again>\d)(?![\d.]| ?m))?"
+    rf"[ -]?(?P<unit>{_AMOUNT_UNITS.pattern})(?![^\W_]| ?/ ?(?:min|h|hr|kg|m?mol|m?[lL]|g|well|day)\b)(?: ?[×xX*] ?(?P<again>\d)(?![\d.]| ?m))?"
 )
 _LABEL_BEFORE = re.compile(r"(?i:compound|example|intermediate|step|preparation|no\.) $")
 _SIGNED = rf"(?:[-+] ?)?{_NUMBER}"

@@ -10,14 +10,14 @@ from chemu.records.words import FILLERS, is_solvent
 _FORMS = r"(?:solution|suspension|dispersion|slurry|mixture|sample|portions?|amount|quantity|aliquot|crystals|powder|gas|metal|pellets|turnings|dust|flakes|complex|salt|catalyst|resin|solid|liquid)"
 # What may stand between an amount and the name after it; # is another amount.
 _LEADS_TO_NAME = re.compile(
-    rf"\.?(?:,? ?(?:\([^()]*\)|\[[^\[\]]*\])|[,;/]? ?#\.?)*,?(?: (?:of|each|strength|{FILLERS}|{_FORMS}|#|[\d:/]+|[a-z]+(?:ed|ly)|by weight|w/[wv]|\([^()]*\))\.?,?)*+ ?",
+    rf"\.?(?:,? ?(?:\([^()]*\)|\[[^\[\]]*\])|[,;/]? ?#\.?)*,?(?: (?:of|each|strength|{FILLERS}|{_FORMS}|#|[\d:/]+|[a-z]+(?:ed|ly)|by weight|w/[wv]|\([^()]*\))(?![\w-])\.?,?)*+ ?",
     re.IGNORECASE,
 )
-_LEADS_TO_ASIDE = re.compile(rf"(?:,? (?:{_FORMS}|{FILLERS}|as|in (?:mineral )?oil|#|\d+[a-z]?|[IVX]+))*,? ?")
-_TRAILS = re.compile(r"[,:]? (?:in an amount of |weighing )?")
+_LEADS_TO_ASIDE = re.compile(rf"(?:,? (?:{_FORMS}|{FILLERS}|as|in (?:mineral )?oil|(?:listed |shown |given |named )?(?:(?:of|in|from) [Tt]able \w+|below)|#|\d+[a-z]?|[IVX]+))*,? ?")
+_TRAILS = re.compile(rf"(?: (?:aqueous|{_FORMS}))*[,:]? (?:in an amount of |weighing )?")
 _ENDS_PHRASE = re.compile(r"\.?(?: ?\([^()]*\))?(?:[,;.:]|$| (?:and|was|were|is|are|in|at)\b|\n)")
-_OTHER_MATTER = re.compile(r"\b(?:prepared|obtained|made|derived|generated|containing|from|in place of|instead of)\b")
-_VESSEL = re.compile(r"[ ,-]*(?:[\w-]+,? ){0,4}?(?:flask|vessel|reactor|autoclave|vial|tube|bottle|beaker|funnel|column|cartridge|RBF)\b")
+_OTHER_MATTER = re.compile(r"\b(?:prepared|obtained|made|derived|generated|contain(?:ing|ed|s)|from|in place of|instead of)\b")
+_VESSEL = re.compile(r"[ ,-]*(?:[\w-]+,? ){0,4}?(?:flask|vessel|reactor|autoclave|vial|tube|bottle|beaker|funnel|column|cartridge|kettle|RBF)\b")
 
 
 def _masked(passage: Passage, start: int, end: int) -> str:
@@ -53,7 +53,8 @@ def _claim_trailing(passage: Passage, item: Item, end: int, free: set[Quantity])
     """ "X solution (5 mL)", "X, 5 g (20 mmol), was added"."""
     if not item.is_measured:
         aside = next((each for each in passage.asides if item.reach <= each.start < end and not each.owner), None)
-        if aside and _LEADS_TO_ASIDE.fullmatch(_masked(passage, item.reach, aside.start)):
+        is_loose = aside and not any(each in free for each in passage.quantities_in(item.reach, aside.start) if each.unit in MEASURES)
+        if aside and is_loose and _LEADS_TO_ASIDE.fullmatch(_masked(passage, item.reach, aside.start)):
             aside.owner = item
             item.own_asides.append(aside)
             _claim_aside(passage, item, aside, free)
@@ -81,12 +82,8 @@ def attach_amounts(passage: Passage) -> None:
     free = {each for each in passage.quantities if not within(each.start, passage.data)}
     # Brackets are claimed from the inside out, and before anything else.
     for item in sorted(passage.items, key=lambda item: item.aside is None):
-        if item.aside and re.search(r"(?:^|[,;] ?)(?:solution |dispersion |suspension )?(?:in |on )?$", item.before) and item.aside.owner:
-            is_own = re.match(r"\.? (?:of )?$", passage.text_before(item.start, 4)[-4:].lstrip("gLl")) and item.before.strip(", ") == "" and item.kind == "name"
-            if not is_own or not item.aside.owner.is_measured:
-                continue
-        if item.aside:
-            _claim_leading(passage, item, item.previous.reach if item.previous else 0, free)
+        if item.aside and (other := _OTHER_MATTER.search(passage.text, item.aside.start, item.start)):
+            _claim_leading(passage, item, max(other.end(), item.previous.reach if item.previous else 0), free)
         for aside in item.own_asides:
             _claim_aside(passage, item, aside, free)
     outer = [item for item in passage.items if not item.aside]

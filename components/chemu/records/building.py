@@ -44,11 +44,12 @@ class Builder:
         section = draft.section
         start, end = (draft.start, draft.end) if section.is_table else self._bounds(section)
         end = start + len(self.normal.text[start:end].rstrip())
+        labels = [draft.row_label] if (draft.row_label or "").lower().startswith("ex") else [*self._label(section), draft.row_label]
         compounds = {item: self._compound(item) for item in (*draft.inputs, *draft.products)}
         return Reaction(
             self.doc,
             *self.normal.to_given(start, end),
-            label=", ".join(filter(None, (*self._label(section), draft.row_label))) or None,
+            label=", ".join(filter(None, labels)) or None,
             status=draft.status,
             inputs=tuple(compounds[item] for item in draft.inputs),
             products=tuple(compounds[item] for item in draft.products),

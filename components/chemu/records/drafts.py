@@ -47,6 +47,7 @@ class Item:
     replacement: "Item | None" = field(default=None, repr=False)
     inherited: bool = False
     is_precursor: bool = False
+    is_slot: bool = False
     salt: str | None = None
     racemic: bool = False
     yield_percent: Quantity | None = None
@@ -81,6 +82,14 @@ class Item:
     def origin(self) -> "Item":
         """The mention that names it."""
         return self.source.origin if self.source else self
+
+    def refer_to(self, other: "Item") -> None:
+        """Unless that would go round in a circle."""
+        link: Item | None = other
+        while link and link is not self:
+            link = link.source
+        if link is None:
+            self.source = other
 
     def has(self, unit: str) -> bool:
         return any(amount.unit == unit for amount in self.amounts)
@@ -152,6 +161,7 @@ class Draft:
     links: list[Link] = field(default_factory=list)
     follows_previous: bool = False
     is_repeat: bool = False
+    is_parallel: bool = False
     is_template: bool = False
     has_data: bool = False
     row_label: str | None = None

@@ -13,7 +13,7 @@ _SOURCE = re.compile(
     r"(?: (?:method|procedure|process)(?: described)? (?:of|in))?) $"
 )
 _CODE = re.compile(r" ?[(\[](?:No\. ?)?([A-Z]{0,4}-?\d{1,5}[A-Za-z]?(?:[-.]\w{1,3})?|[IVX]{1,5}[a-z]?|[A-Z])[)\],;]|,? (\d{1,3}[a-z]?)(?= \(| as |[.,:] | w|\n)")
-_INDEFINITE = re.compile(r"(?i:\b(?:appropriate(?:ly)?|requisite|respective|suitabl[ey]|relevant|chosen|selected|various|each|any|substituted|indicated|listed))(?: [\w-]+)? $")
+_INDEFINITE = re.compile(r"(?i:\b(?:appropriate(?:ly)?|requisite|respective|suitabl[ey]|relevant|chosen|selected|various|each|any|substituted|indicated|listed))(?: (?!with|in|and|by|of|to|for|from)[\w-]+)? $")
 _INDEFINITE_AFTER = re.compile(r"s? (?:derivatives?|analog\w*|component|of (?:the )?(?:general )?formula|of choice|of interest|in question|(?:(?:as )?(?:listed|shown|given|named|indicated|specified) )?(?:(?:of|in|from) (?:the )?[Tt]able|below))\b")
 _COUNTER_ION = any_of(r"""
     hydrochloride hydrobromide hydr?o?iodide trifluoroacetate oxalate maleate fumarate tartrate citrate succinate mesylate
@@ -79,12 +79,18 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
             if not head.own_asides:
                 head.end, head.name = item.end, passage.text[head.start : item.end]
         _absorb(head, item)
+    elif first.kind == "citation" and gap == " " and (item.kind in ("vague", "generic", "title") or words.is_family(item.name)):
+        item.kind, item.citation, item.start = "reference", first, first.start if not first.own_asides else item.start
+        item.name = passage.text[item.start : item.end]
+        _replace(first, item)
     elif _SALT_ALONE.fullmatch(first.name) and re.search(r"[§¤](?: ¤)? of $", item.before) or (first.kind == "vague" and first.name == "salt" and first.previous and re.search(r"§ ¤ of $", item.before)):
         salt = first if first.name != "salt" else first.previous or first
         item.salt = passage.text[salt.start : first.end]
         _replace(salt, item)
         first.use = "ignored"
-    elif first.kind == "vague" and re.search(r"¤(?: of|,? namely|,? i\.e\.,?|,? (?:which (?:was|is) )?(?:identified|shown) (?:as|to be)|,? consisting of)? $", item.before) and item.kind != "citation":
+    elif first.kind == "generic" and gap == ", " and item.kind == "name" and not first.is_measured and re.search(r"corresponding $", passage.text_before(first.start)):
+        _replace(first, item)
+    elif first.kind == "vague" and re.search(r"¤(?:(?:,? (?:m\.? ?p|b\.? ?p|melting|boiling)[^§]{0,30})? of|,? namely|,? i\.e\.,?|,? (?:which (?:was|is) )?(?:identified|shown) (?:as|to be)|,? consisting of)? $", item.before) and item.kind != "citation":
         _replace(first, item)
     elif re.fullmatch(r"[:,]? ?", gap) and item.kind == "name" and head.kind in ("reference", "title") and not head.is_measured and (gap != ", " or head.kind == "title" or re.match(r",|$| as ", item.after) and not item.is_measured):
         item.aliases |= label_keys(head) if head.kind == "reference" else set()
@@ -107,10 +113,17 @@ def _replace(first: Item, item: Item) -> None:
     first.use, first.merged_into = "ignored", item
 
 
-def _is_indefinite(passage: Passage, item: Item) -> bool:
+def _is_slot(passage: Passage, item: Item) -> bool:
+    """Whether it stands for any of several compounds, as in a general procedure."""
     before = passage.text_before(item.start)
     if _INDEFINITE.search(before) or _INDEFINITE_AFTER.match(passage.text_after(item.reach)) or _INDEFINITE_AFTER.match(passage.text_after(item.end)):
-        return True
+        return not words.is_solvent(item.name)
+    is_class = item.kind == "generic" or words.is_family(item.name)
+    return is_class and bool(re.search(r"\b[Aa]n? $", before)) and item.is_measured and not re.match(r" (?:solution|suspension)", item.after)
+
+
+def _is_indefinite(passage: Passage, item: Item) -> bool:
+    before = passage.text_before(item.start)
     if before.endswith("corresponding "):
         return not re.search(r"\d", item.name) and (words.is_family(item.name) or " " not in item.name and len(item.name) < 14)
     if re.search(r"\b[Aa]n? $", before):
@@ -122,6 +135,8 @@ def fold(passage: Passage) -> None:
     for item in passage.items:
         if within(item.start, passage.data):
             item.use = "ignored"
+        elif item.kind in ("name", "generic") and _is_slot(passage, item):
+            item.kind, item.is_slot = "generic", True
         elif item.kind == "name" and _is_indefinite(passage, item):
             item.kind = "generic"
         if item.kind == "reference":
@@ -149,5 +164,7 @@ def note_form(passage: Passage, item: Item, end: int) -> None:
         item.salt = item.salt or salt["salt"]
     if re.search(r"(?i:racemic|racemate of|racemic (?:mixture|form) of|\(±\))[ -](?:\w+ )?$", passage.text_before(item.start)):
         item.racemic = True
+    if item.use == "product" and (cue := re.search(r"\b(?:obtained|g[ia]ve|afford|yield|provid|furnish)[^.;]*$", passage.text_before(item.start, 70))):
+        item.racemic |= bool(_RACEMIC.search(cue[0]))
     for mark in _RACEMIC.finditer(after):
         item.racemic |= not _NOT_RACEMIC.search(after, max(0, mark.start() - 25), mark.start()) or "form of" in after[: mark.start()][-14:]

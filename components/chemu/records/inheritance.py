@@ -37,10 +37,11 @@ def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[I
         if not twins and not old.is_specific:
             by_role = {"solvent": "solvent", "base": "reagent", "catalyst": "reagent"}.get(old.name.lower())
             pool = [each for each in offered if each.role == (by_role or "reactant")]
+            pool = [each for each in pool if words.is_a(each.origin.name, old.name)] or pool
             twin = pool[0] if len(pool) == 1 else _counterpart(old, pool)
             twins = [twin] if twin else []
         if twins and old.replacement:
-            old.replacement.role = twins[0].role
+            old.replacement.role = "reactant" if "reactant" in (twins[0].role, old.replacement.role) else twins[0].role
             placed.add(old.replacement)
         elif not twins:
             # It may be there under another name.
@@ -52,6 +53,7 @@ def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[I
 
 def _inherit(draft: Draft, model: Draft) -> None:
     offered, placed = _drop_replaced(draft, list(model.inputs))
+    is_replacement = len(offered) < len(model.inputs) and (bool(placed) or draft.section.is_lead_in)
     for item in draft.inputs:
         twins = [each for each in offered if item.keys & each.keys and not any(key.startswith("column ") for key in item.keys & each.keys)]
         if twins:
@@ -60,7 +62,7 @@ def _inherit(draft: Draft, model: Draft) -> None:
             offered = [each for each in offered if each not in twins]
     slots = [each for each in offered if not each.origin.is_specific]
     offered = [each for each in offered if each not in slots]
-    new = [item for item in draft.inputs if item not in placed and item.role != "workup"]
+    new = [item for item in draft.inputs if item not in placed and item.role != "workup" and item.origin.is_specific]
     open_slots = [each for each in slots if each.role == "reactant"]
     if open_slots and not any(item.role == "reactant" for item in new):
         for item in [each for each in new if not words.is_solvent(each.name) and not words.is_reagent(each.name)]:
@@ -69,14 +71,15 @@ def _inherit(draft: Draft, model: Draft) -> None:
     if len(reactants) == len(open_slots) == 1 and not reactants[0].is_measured:
         reactants[0].amounts = [amount for amount in open_slots[0].amounts if amount.unit in ("mmol", "equiv")]
     unplaced = {item.role for item in new if item.role != "reactant" and not any(slot.role == item.role for slot in slots)}
-    for item in reactants if len(reactants) > len(open_slots) else ():
+    is_bare_method = not any(product.origin.is_specific for product in model.products) and (model.is_template or draft.section.is_table)
+    for item in reactants if len(reactants) > len(open_slots) and not (is_bare_method and not open_slots) else ():
         if twin := _counterpart(item, [each for each in offered if each.role == "reactant"]):
             offered.remove(twin)
         else:
             unplaced.add("reactant")
-    if not draft.with_role("reactant") and not _makes_the_same(draft, model):
+    if not draft.with_role("reactant") and not is_replacement and not _makes_the_same(draft, model):
         unplaced.add("reactant")
-    if len(reactants) < len(open_slots):
+    if len(reactants) < len(open_slots) and not any(words.is_solvent(item.name) for item in new):
         draft.inputs += [replace(slot, inherited=True) for slot in open_slots[len(reactants) :]]
     is_same_scale = model.is_template or draft.is_repeat or draft.section.is_table
     for item in offered:
@@ -105,9 +108,9 @@ def follow_models(index: Index) -> None:
             draft.links += [Link("analogy", mention, target) for mention, target in targets]
             is_brief = not any(item.role == "solvent" and item.is_measured for item in draft.inputs) or section.is_table
             model = next(filter(None, (_model_of(target) for _, target in targets)), None) if len({target for _, target in targets} - {None}) == 1 else None
-            if not targets and i and (draft.follows_previous or draft.replaced) and not section.is_table:
+            if not targets and i and (draft.follows_previous or draft.replaced) and not section.is_table and not draft.is_parallel:
                 model = section.drafts[0]
-            elif not targets and standing and is_brief and (section.is_entry or section.is_table or draft.follows_previous):
+            elif not targets and standing and is_brief and (section.is_entry or section.is_table or draft.follows_previous or draft.is_parallel):
                 mention, target = standing
                 model = _model_of(target)
                 draft.links += [Link("analogy", mention, target)] if mention else []
@@ -115,6 +118,8 @@ def follow_models(index: Index) -> None:
                 earlier = index.previous(section)
                 model = _model_of(earlier) if earlier and (not section.is_table or earlier.example is section.example or not earlier.example.label) else None
             if model and model is not draft and (draft.inputs or draft.replaced or draft.is_repeat and targets):
+                is_open = any(item.origin.kind == "generic" for item in model.with_role("reactant"))
+                model.is_template |= is_open and not any(each.origin.is_specific or each.is_measured for each in model.products)
                 _inherit(draft, model)
                 if model.status == "prophetic" and section.is_table:
                     draft.status = "prophetic"
@@ -124,7 +129,8 @@ def follow_models(index: Index) -> None:
             if section.is_table:
                 continue
             if section.is_lead_in and targets:
-                standing = targets[0]
+                standing = (targets[0][0], section) if draft.replaced and draft.inputs else targets[0]
+                draft.is_template |= bool(draft.replaced) and not draft.products
             elif draft.is_template and draft.inputs:
                 standing = None, section
             elif section.is_lead_in:

@@ -4,7 +4,7 @@ import re
 
 from chemu.records import words
 from chemu.records.drafts import Draft, Item
-from chemu.records.folding import is_salt_alone, note_form
+from chemu.records.folding import head_of, is_salt_alone, note_form
 from chemu.records.passage import Passage
 from chemu.records.types import Role
 
@@ -13,6 +13,8 @@ WORKUP_VERB = re.compile(
     r"|acidif|basif|neutrali[sz]|work(?:ed|ing)?[- ]?up|elut|dried (?:over|with|\()|concentrated(?= (?:in|under|to|and|by|on)|[.,]))\w*"
 )
 _ROLES: dict[str | None, Role] = {"STARTING_MATERIAL": "reactant", "REAGENT_CATALYST": "reagent", "SOLVENT": "solvent"}
+_ROLE_WORDS: dict[str, Role] = {"solvent": "solvent", "base": "reagent", "catalyst": "reagent", "ligand": "reagent"}
+_GIVES_CARBON = re.compile(r"(?i:^(?:\d-)?(?:iodo|bromo)\w+ane$|(?:[^r]|ar|ter)yl (?:chloride|bromide|iodide|chloroformate|isocyanate)$|anhydride$|aldehyde$)")
 _ATMOSPHERE = re.compile(r"nitrogen|argon|helium|air|N ?2|Ar|inert.*", re.IGNORECASE)
 _NOT_PUT_IN = re.compile(
     r" (?:layers?|phases?|extracts?|fractions?|washings|bath|trap|evolution|uptake|absorption|content|tube|groups?|formed|liberated|evolved)\b|[ -]cool"
@@ -28,14 +30,16 @@ _STARTS_AFRESH = re.compile(r"(?i:similar|analog|likewise|\bsame (?:way|manner|m
 
 
 def _is_put_in(passage: Passage, item: Item) -> bool:
-    if item.is_measured:
+    if item.is_measured or item.is_slot or item.citation and not item.aside:
         return not (item.kind == "vague" and item.aside)
     if item.kind == "vague" or _ATMOSPHERE.fullmatch(item.name) or is_salt_alone(item):
         return False
     if item.kind == "generic":
-        return bool(item.tag == "STARTING_MATERIAL" and not item.aside or re.search(r"(?i:appropriate|requisite|respective)\S* (?:\S+ )?$", passage.text_before(item.start)))
+        return item.tag == "STARTING_MATERIAL" and not item.aside
     if _NOT_PUT_IN.match(item.after) or _TAKEN_OUT.search(item.before):
         return False
+    if item.aside and item.aside.owner and head_of(item.aside.owner).use == "input" and head_of(item.aside.owner).is_specific:
+        return words.is_solvent(item.name)
     if item.aside:
         return item.tag in _ROLES or bool(re.search(r"\b(?:from|in|using|with) $", item.before)) or words.is_workup_aid(item.name) or words.is_solvent(item.name)
     if item.tag is None and words.is_shorthand(item.name) and not re.search(r"\b(?:with|in|of|and|added|over|using|from|to|into|by) $|^$|§, $", item.before):
@@ -49,17 +53,21 @@ def _guess_role(item: Item) -> Role:
     return "reagent" if item.kind == "name" and words.is_reagent(item.name) else "reactant"
 
 
-def _role(item: Item, in_workup: bool) -> Role:
+def _role(item: Item, in_workup: bool, is_late: bool) -> Role:
+    if item.kind == "generic" and (item.is_slot or item.name.lower() in _ROLE_WORDS):
+        return _ROLE_WORDS.get(item.name.lower(), "reactant")
     if item.is_precursor:
         return "solvent" if words.is_solvent(item.name) else "reagent"
     is_common = words.is_solvent(item.name) or words.is_reagent(item.name) or words.is_workup_aid(item.name)
     if item.tag in _ROLES:
         if item.tag == "SOLVENT" and not is_common and item.has("mmol") and not item.has("mL"):
             return "reactant"
+        if item.tag == "REAGENT_CATALYST" and not is_common and _GIVES_CARBON.search(item.name):
+            return "reactant"
         return _ROLES[item.tag]
     if in_workup:
         return _guess_role(item) if item.has("mmol") and not is_common else "workup"
-    if item.tag == "OTHER_COMPOUND" and is_common and not item.has("mmol") and not item.has("equiv"):
+    if item.tag == "OTHER_COMPOUND" and is_common and is_late and not item.has("mmol") and not item.has("equiv"):
         return "workup"
     return "workup" if words.is_workup_aid(item.name) else _guess_role(item)
 
@@ -92,20 +100,33 @@ def _merge(items: list[Item]) -> list[Item]:
     return kept
 
 
+def _merge_back_references(passage: Passage, items: list[Item]) -> None:
+    """ "This acid chloride (2 g)" weighs what was named before."""
+    for i, item in enumerate(items):
+        if item.kind in ("generic", "vague") and not item.is_slot and re.search(r"(?:[Tt]his|[Tt]he|above) $", passage.text_before(item.start)):
+            named = [each for each in items[:i] if each.kind == "name" and each.role == "reactant" and not each.is_measured]
+            if twin := next((each for each in reversed(named) if item.kind == "vague" or words.is_a(each.name, item.name)), None):
+                twin.amounts, item.merged_into = twin.amounts + item.amounts, twin
+
+
 def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
     """`earlier` is the reaction before this one in the same section."""
     items = [item for item in passage.items_in(draft.start, draft.end) if item.use == "input" and _is_put_in(passage, item)]
     workup = _workup_start(passage, draft, items) if items else draft.end
+    weighed = [item for item in items if item.tag == "STARTING_MATERIAL" or item.has("mmol")] or items[:1]
+    charged = passage.sentence_at(weighed[-1].start)[1] if items else draft.end
     for item in items:
-        item.role = _role(item, item.start > workup)
+        item.role = _role(item, item.start > workup, item.start >= charged)
         if item.role == "reactant":
             salt_remark = re.compile(r",? as (?:the|its|an?) [\w -]{1,30}").match(passage.text, item.reach, passage.end)
             note_form(passage, item, salt_remark.end() if salt_remark else item.reach)
+    _merge_back_references(passage, items)
+    items = [item for item in items if not item.merged_into]
     # "The residue (2 g) was dissolved" and "the ester was added" speak of what is already there.
     first = next((item for item in items if item.role == "reactant"), None)
-    items = [item for item in items if item.is_specific or item is first or item.start < workup and item.kind == "generic" and (item.is_measured or item.tag != "STARTING_MATERIAL") or item.start < workup and item.has("mmol") and passage.sentence_number(item.start) == passage.sentence_number(items[0].start)]
+    items = [item for item in items if item.is_specific or item.is_slot or item is first or item.start < workup and item.kind == "generic" and (item.is_measured or item.tag != "STARTING_MATERIAL") or item.start < workup and item.has("mmol") and passage.sentence_number(item.start) == passage.sentence_number(items[0].start)]
     draft.inputs = _merge(items)
-    if earlier and len(earlier.products) == 1:
+    if earlier and len(earlier.products) == 1 and not draft.is_parallel:
         _carry_over(passage, draft, earlier.products[0])
     if not draft.with_role("reactant"):
         candidates = [item for item in draft.with_role("reagent") if item.is_measured and not words.is_reagent(item.name)]

@@ -14,23 +14,25 @@ _BLANK = "\0"
 _WORD = re.compile(r"(?:[^\s\0/:;=→]|(?<=Pd|Pt|Rh|Ru)/(?=C|Ba|Al)|(?<=[a-z']):(?=\d+'?,\d)|(?<=[\d'a-z]);(?=\d)|(?<=\+)/)+")
 _MIXTURE = re.compile(rf"(?<![\w-]){SOLVENTS}(-+)(?={SOLVENTS}(?![\w(]))", re.IGNORECASE)
 _MARKUP = re.compile(r"<img>.*?</img>|</?\w+>|##STR\d+##|(?<=[a-z)])--+(?=[A-Za-z])|-+>")
-_MARK = re.compile(r"\((?:0|[IV]+|[±+-]|\+/?-|rac|(?:\d*[a-z]?[RSEZ]{1,2}\*?,? ?)+)\)-?|\d+'?,|[a-z]?\d*[NOS]\d?'?,?|di|tri|bis|tert\.?|cis|trans|rac")
+_MARK = re.compile(r"\((?:0|[IV]+|[±+-]|\+/?-|rac|(?:\d*[a-z]?[RSEZ]{1,2}\*?,? ?)+)\)-?|\d+'?,|[a-z]?\d*[NOS]\d?'?,?|di|tri|bis|tert\.?|(?:cis|trans|endo|exo),?|rac")
+_INVERTED = re.compile(r"\S+yl ester\b|(?:mono|di|tri)?hydro(?:chlor|brom)ide\b(?! of)|\w+ium salt\b(?! of)")
 _JOINED = re.compile(r" (?:on|over) (?:activated )?(?:carbon|charcoal|alumina|barium sul\w+|calcium carbonate)\b| (?:reagent|periodinane|base)\b")
 _TITLE = re.compile(
     r"\b(?:(?:(?:above|sub)[- ]?)?(?:en)?titled?|head(?:ing|er|line)|above[- ](?:named|identified)|captioned|named)[ -]"
     rf"(?:{VAGUE_NOUNS}|{words.CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:title|heading)",
     re.IGNORECASE,
 )
+_BY_FORMULA = re.compile(r"\b[Cc]ompounds? (?:of|represented by) (?:the )?[Ff]ormula (?:\(([\w'.-]{1,12})\)|([IVX\d][\w-]{0,8}))")
 _EARLIER = re.compile(r"\b(?:previous|preceding|last|prior|foregoing|above) (?:step|stage|example|reaction|preparation)\b")
 _VAGUE = re.compile(rf"(?<![\w-])(?:{VAGUE_NOUNS}|{words.CLASS_NOUNS})(?![\w-])", re.IGNORECASE)
 _BETWEEN_LABELS = re.compile(r",? \(?|,? (?:of|in|from) |[-/]")
 _CODE = re.compile(r"\(?[A-Z]{0,4}-?\d{1,5}[A-Za-z]{0,2}(?:[-.][A-Za-z\d]{1,3})?'?\)?|\(?[IVX]{1,5}[a-z]?\)?|[B-Z]")
 _FUNCTION_WORD = any_of("""
     and or in into with was were is are be been to for from at as by then which when while after using added gave give gives
-    containing solution suspension mixture portions? under but that adding dissolved of(?!_the) slowly dropwise respectively
+    containing solution suspension mixture portions? under but that adding dissolved of form slowly dropwise respectively
 """)
 _NOT_IN_A_NAME = re.compile(
-    rf"[\0\n\t]+|(?<!\S){_FUNCTION_WORD}(?![\w-])|(?<![\w-])(?:{FILLERS})(?= |$)|[;:] |(?<=[a-z]{{3}})[,.] |(?<=[a-z])/(?=\w\w)", re.IGNORECASE
+    rf"[\0\n\t]+|(?<!\S){_FUNCTION_WORD}(?![\w-])|(?<![\w-])(?:{FILLERS}|(?!salt|crude){VAGUE_NOUNS}|(?!\w*substituted|activated)[a-z]{{3,}}ed)(?= |$)|[;:] |(?<=[a-z]{{3}})[,.] |(?<=[a-z])/(?=\w\w)", re.IGNORECASE
 )
 _MEASURED_PHRASE = re.compile(
     rf"\0(?:\.? ?\([\0,;. ]+\))?\.? of (?:{FILLERS} |\0+ )*+((?:(?!{_FUNCTION_WORD}\b|an?\b|the\b|\w+ed\b)[^\s\0,;(]+ ?){{1,3}})"
@@ -38,7 +40,7 @@ _MEASURED_PHRASE = re.compile(
 _BEFORE_BRACKET = re.compile(rf"(?<!\S)(?!{_FUNCTION_WORD}\b|\w+(?:ed|ly|ing)\b)([^\s\0]+) \(\0+\.?[,;] \0")
 _NOT_A_NAME = re.compile(
     rf"(?:{FILLERS}|yield|theory|this|it|which|them|each|solution|mixture|suspension|reaction|filtrate|layer|phase|slurry|flask"
-    r"|sample|portion|same|starting|title|gas|organic|column|vacuum|vacuo|temperature|dispersion|volume|weight)\b(?!-)",
+    r"|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion|volume|weight)\b(?!-)",
     re.IGNORECASE,
 )
 _COMPOUND_KINDS = ("compound", "intermediate", "precursor", "material")
@@ -86,7 +88,7 @@ def _word_runs(text: str) -> Iterator[tuple[int, int]]:
         if not (chemical or last or _MARK.fullmatch(word)):
             continue
         is_part = chemical or _MARK.fullmatch(word) or bare in ("salt", "salts") or bare[-2:] == "ic"
-        if last and is_part and text[end : match.start()] == " " and _joins(text[start:end], last, word, text[match.end() + 1 : match.end() + 8]):
+        if last and is_part and text[end : match.start()] == " " and _joins(text[start:end], last, word, text[match.end() + 1 : match.end() + 12]):
             is_named |= chemical
         else:
             if is_named:
@@ -103,6 +105,8 @@ def _word_runs(text: str) -> Iterator[tuple[int, int]]:
 def _joins(name: str, last: str, word: str, rest: str) -> bool:
     if len(name) > _LONGEST_NAME:
         return False
+    if last[-1] == "," and _INVERTED.match(f"{word} {rest}") or re.fullmatch(r"(?:cis|trans|endo|exo),", last):
+        return True
     if last[-1] in ",.":
         return bool(re.search(r"(?:\d'?|\bN|\d[RS]),$|tert\.$", last) and re.match(r"\d+[a-zRS]?'?[-,)]|N'?-|butyl", word)) and not last[-3:-2].isupper()
     depth = _depth(name)
@@ -114,12 +118,12 @@ def _joins(name: str, last: str, word: str, rest: str) -> bool:
     if _MARK.fullmatch(word):
         return bool(re.fullmatch(r"\((?:0|I{1,3}|IV)\)", word) and re.search(r"(?:um|er|on|el|in|lt|ry|se)\)?$", last)) or last.endswith("yl")
     if word[0] in _PAIRS and (closing_bracket(word, 0, len(word)) or len(word)) == len(word):
-        return bool(re.search(r"(?:yl|o|oxy)[)\]]*$|,$", word) and words.goes_on(last, "", ""))
+        return bool(re.search(r"(?:yl|o|oxy)[)\]]*$|,$", word) and re.search(r"(?:yl|o|-)$", last))
     if words.is_shorthand(word) and word not in ("HCl", "HBr", "TFA") and not last.isupper():
         return False
     if words.is_shorthand(last) and word in ("salt", "salts"):
         return True
-    return words.goes_on(last, word.rstrip(")]"), rest)
+    return words.goes_on(name, word.rstrip(")]"), rest)
 
 
 def _citations(text: str) -> Iterator[tuple[int, int, tuple[Label, ...]]]:
@@ -160,6 +164,8 @@ class _Finder:
         rest = self.rest
         for match in _TITLE.finditer(rest):
             self.add(*match.span(), "title")
+        for match in _BY_FORMULA.finditer(rest):
+            self.add(*match.span(), "reference", (Label("compound", match[1] or match[2], *match.span()),))
         for match in _EARLIER.finditer(rest):
             self.add(*match.span(), "citation")
         for start, end, labels in _citations(self.rest):
@@ -191,9 +197,9 @@ class _Finder:
         name = self.text[start:end]
         if re.fullmatch(VAGUE_NOUNS, name, re.IGNORECASE):
             self.add(start, end, "vague")
-        elif _CODE.fullmatch(name) and not (len(name) > 1 and words.is_shorthand(name) and re.fullmatch(r"[HNOI]2|[A-Z]{2,3}\d[A-Z]?|\w\d\w", name)):
+        elif _CODE.fullmatch(name) and not re.fullmatch(r"[HNOI]2|[A-Z]{2,4}\d[A-Z]?|[HKCP]\d[A-Z]{1,2}", name):
             self.add(start, end, "reference")
-        elif len(name) > 1 and not _NOT_A_NAME.match(name):
+        elif len(name) > 1 and name != "lead" and not _NOT_A_NAME.match(name) and not words.is_plain_english(name):
             self.add(start, end, "generic" if words.is_class(name) else "name")
 
     def add_measured_phrases(self) -> None:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import takewhile
 
 from chemu.text.headings import PARAGRAPH_NUMBER
 from chemu.text.normal_form import SPELLED_SYMBOL, normal_form
@@ -11,36 +12,41 @@ from chemu.text.paragraphs import paragraphs
 _ODD = rf"(?:[^\x00-\x7f\s]|`|{SPELLED_SYMBOL})"
 _CHANGED = re.compile(rf"\u00ad\s+|(?<=\S)[-‐‑–−]\s+|{_ODD}|\s{{2,}}|[^\S ]")
 _CELL_BORDER = re.compile(r" *\t *| +& +| *\| *")
-_WIDE_GAP = re.compile(r"(?<![.,;: ]) {2,}")
+_WIDE_GAP = re.compile(r"(?<![.,;: ]) {2,}|(?<! ) {3,}")
 _LINE = re.compile(r"\S[^\n\r]*")
 _RULE = re.compile(r"[-_=|:+ \t]{4,}")
-_LONGEST_SPACED_ROW = 200
+_LISTED_HEADER = re.compile(r"^[A-Za-z][\w .()%°]{0,30}(?P<mark>[;,]) (?:[\w .()%°/]{1,30}(?P=mark) ){1,12}[\w .()%°/]{1,30}\r?$", re.MULTILINE)
 
 
-def _is_spaced_row(line: str) -> bool:
-    """Columns lined up with spaces, as in a text file."""
-    gaps = _WIDE_GAP.findall(line)
-    return len(line) < _LONGEST_SPACED_ROW and len(gaps) > 1 and len(gaps) * 5 >= len(line.split())
+def _listed_rows(text: str) -> dict[int, re.Pattern[str]]:
+    """Where the rows of tables set with semicolons or commas begin: lines with as many as the header above them."""
+    rows = {}
+    for header in _LISTED_HEADER.finditer(text):
+        border = re.compile(f" *{header['mark']} +")
+        count, lines = len(border.findall(header[0])), _LINE.finditer(text, header.start())
+        found = [line.start() for line in takewhile(lambda line: len(border.findall(line[0])) == count, lines)]  # noqa: B023
+        if len(found) > 1 and "yield" in header[0].lower():
+            rows |= dict.fromkeys(found, border)
+    return rows
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int, re.Pattern[str] | None]]:
     """Each paragraph, with the border between its cells if it is a row."""
+    listed = _listed_rows(text)
     for paragraph in paragraphs(text):
         number = PARAGRAPH_NUMBER.match(text, paragraph.start, paragraph.end)
         start, end = number.end() if number else paragraph.start, paragraph.end
         if paragraph.is_row:
             while start and text[start - 1] == "\t" and not number:  # empty first cells
                 start -= 1
-            yield start, end, _CELL_BORDER
-        elif text.find("  ", start, end) < 0:
-            yield start, end, None
-        else:
-            for line in _LINE.finditer(text, start, end):
-                if _is_spaced_row(line[0].rstrip()):
-                    yield start, line.start(), None
-                    yield line.start(), line.start() + len(line[0].rstrip()), _WIDE_GAP
-                    start = line.end()
-            yield start, end, None
+            yield start, end, _CELL_BORDER if _CELL_BORDER.search(text, start, end) else _WIDE_GAP
+            continue
+        for line in _LINE.finditer(text, start, end) if listed else ():
+            if line.start() in listed:
+                yield start, line.start(), None
+                yield *line.span(), listed[line.start()]
+                start = line.end()
+        yield start, end, None
 
 
 class NormalText:

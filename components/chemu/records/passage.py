@@ -13,10 +13,10 @@ from chemu.schema import Link, Mention
 from chemu.text.sentences import sentence_starts
 
 _DATA = re.compile(
-    r"(?:\b1 ?H[- ]?|\b13 ?C[- ]?|\b)(?:NMR|N\.M\.R|nmr|(?:LC|GC|HR|LR|ESI?|FAB|EI|FD|UPLC|HPLC|APCI)?[-/ ]?MS|IR|UV|Rf|m/[ze]|Anal(?:ysis|\.)"
+    r"(?:\b(?:1 ?H|13 ?C|19 ?F|31 ?P) ?(?:\{[^}]{1,8}\})?[- ]?|\b)(?:NMR|N\.M\.R|nmr|(?:LC|GC|HR|LR|ESI?|FAB|EI|FD|UPLC|HPLC|APCI)?[-/ ]?MS|IR|UV|Rf|m/[ze]|Anal(?:ysis|\.)"
     r"|Elemental analysis|[Cc]alc(?:d|'d|ulated|\.)|Found|Mass spec\w*)\b(?=[^a-z]{0,3}[(:=\[δ\d]|\.? (?:for|calc|m/|data|\w+:))|\[α\]|δ"
 )
-_RESUMES = re.compile(r"\b(?:was|were|gave|to give|afford\w*|and \d|[Yy]ield)\b")
+_RESUMES = re.compile(r"\b(?:was|were|gave|to give|afford\w*|and \d|from|[Yy]ield)\b")
 _FILLERS = re.compile(rf"(?<![\w-]){FILLERS}(?![\w-])|#(?:\.(?= \S))?(?:[ ,]*#\.?)*(?: (?:portions? |each |amount )?of\b)?")
 _OPENING = re.compile(r"[(\[]")
 _SYMBOLS = {"citation": "¶", "vague": "¤"}

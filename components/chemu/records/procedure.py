@@ -19,6 +19,7 @@ _AS_BEFORE = re.compile(
     r"(?:way|manner|method|procedure|fashion|process|conditions|route|experiment)|as (?:described )?(?:above|before)|\b(?:was|is) (?:repeated|run again)|general (?:procedure|method))"
 )
 _REPEATED = re.compile(r"(?i:repeat|repetition|run again|re-?run|duplicated|except|exception|\bbut\b)")
+_SIDE_BY_SIDE = re.compile(r"(?:from|§ and) §|§ (?:and §|gave|gives|afford|yield|furnish|provid|produc|was converted|→|->)")
 _GENERAL = re.compile(r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol))")
 _LOOKS_AHEAD = re.compile(r"(?i:\btable\b|\bbelow\b|\bfollowing\b|\beach\b|\bvarious\b)")
 
@@ -28,11 +29,11 @@ def _pair_replacements(items: list[Item], passage: Passage) -> None:
     for old in items:
         if old.use == "replaced":
             near = [each for each in passage.items_in(*passage.sentence_at(old.start)) if each.use == "input" and each.is_specific]
-            comes_after = re.match(r"(?: and §)?[^§]{0,40}\b(?:by|with|for|to) §|, §", old.after) and not re.search(r"§[^§]{0,20}(?:place of|instead of|for) $", old.before)
+            comes_after = not re.search(r"§(?:(?!\bexcept|\bbut\b)[^§]){0,40}(?:place of|lieu of|stead of|than|for|replacing|replaced|not) $", old.before) or re.match(r" (?:by|with) §", old.after)
             later = [each for each in near if each.start > old.start]
             earlier = [each for each in near if each.start < old.start]
             choices = later[:1] if comes_after else earlier[-1:] or later[:1]
-            if choices and not re.search(r"(?:without|omitting|omission of|absence of) $", old.before) and not re.search(r"^[^§]*(?:omitted|left out)", old.after):
+            if choices and not re.search(r"(?:without|no|omitting|omission of|absence of) $", old.before) and not re.search(r"^[^§]*(?:omitted|left out)", old.after):
                 old.replacement = head_of(choices[0])
 
 
@@ -46,7 +47,7 @@ def _is_template(text: str, draft: Draft) -> bool:
         return is_open and bool(re.search("appropriate|requisite", text[draft.start : draft.end])) and not draft.has_data and not draft.models
     if any(item.yield_percent and item.yield_percent.upper is None or item.is_measured for item in draft.products):
         return False
-    return is_general or is_open and bool(re.search("appropriate|requisite|respective|corresponding", text[draft.start : draft.end]) or _LOOKS_AHEAD.search(text, draft.start, draft.end))
+    return is_general or any(item.is_slot for item in draft.with_role("reactant")) or is_open and bool(_LOOKS_AHEAD.search(text, draft.start, draft.end))
 
 
 def read_section(text: str, section: Section, tags: Tags) -> None:
@@ -69,6 +70,11 @@ def read_section(text: str, section: Section, tags: Tags) -> None:
         draft.has_data = any(start <= at < end for at, _ in passage.data) or bool(_MELTS.search(text, start, end))
         draft.follows_previous = bool(_AS_BEFORE.search(text, start, end))
         draft.is_repeat = bool(_REPEATED.search(text, start, end))
+        # "A gave B, and C gave D" and "B from A, D from C" are runs side by side, not one after the other.
+        outlines = [item.before[-6:] + "§" + item.after[:14] for item in items if item.use == "input"]
+        draft.is_parallel = bool(section.drafts and outlines) and all(map(_SIDE_BY_SIDE.search, outlines))
+        if draft.is_parallel and not draft.models:
+            draft.models, draft.follows_previous = section.drafts[-1].models, section.drafts[-1].follows_previous
         find_products(passage, draft, titles, is_last=end == passage.end)
         find_inputs(passage, draft, section.drafts[-1] if section.drafts else None)
         _pair_replacements(items, passage)

@@ -61,7 +61,7 @@ def _tie_to_title(product: Item, titles: list[Item], is_sole: bool) -> None:
         product.aliases |= title.aliases
         product.racemic |= title.racemic
         if product.kind != "name":
-            product.source = title
+            product.refer_to(title)
         elif same_substance(title, product):
             product.salt = product.salt or title.salt
 
@@ -81,8 +81,13 @@ def _stray_mass(passage: Passage, start: int, end: int) -> list[Quantity]:
 def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: bool) -> None:
     items = passage.items_in(draft.start, draft.end)
     mentions = [item for item in items if item.use == "product"]
+    freed = re.compile(r"(?:to|gave|give|liberate|as) the free (?:base|amine)")
+    for item in mentions:
+        if is_salt_alone(item) and freed.search(passage.text, item.end, draft.end):
+            item.use = "ignored"
+    mentions = [item for item in mentions if item.use == "product"]
     yields = find_yields(passage, draft.start, draft.end)
-    if not mentions and not (titles and is_last) and yields:
+    if not mentions and not (titles and is_last) and yields and yields[-1][0].value:
         # Only the yield tells that something was obtained.
         share, owner = yields[-1]
         word = re.compile(r"(?i:yield)").search(passage.text, *passage.sentence_at(share.start))

@@ -43,15 +43,19 @@ def _is_reaction(draft: Draft) -> bool:
     if section.is_table:
         return True
     has_result = draft.has_data or any(each.yield_percent or each.is_measured or each.yield_qualifiers for each in draft.products)
-    if draft.is_template or section.is_lead_in and not has_result or section.procedure is None and not (section.is_entry and has_result):
+    is_whole = any(each.kind == "name" for each in draft.products) and any(each.kind == "name" and not each.inherited for each in draft.inputs)
+    is_discussion = len(section.drafts) > 1 and not any(each.is_measured for other in section.drafts for each in other.inputs)
+    if is_discussion and not has_result and any(other.status == "prophetic" for other in section.drafts):
+        return False
+    if draft.is_template or section.is_lead_in and not (has_result or is_whole) or section.procedure is None and not (section.is_entry and has_result):
         return False
     own = [item for item in draft.inputs if not item.inherited]
     if not own and draft.status == "performed":
         is_named = any(each.origin.is_specific for each in draft.products)
-        return bool(draft.products) and (is_named and (has_result or bool(draft.models)) or bool(draft.inputs or draft.models) and has_result)
+        return bool(draft.products) and (is_named and (has_result or bool(draft.models or draft.replaced)) or bool(draft.inputs or draft.models) and has_result)
     if draft.products or draft.status == "failed":
         return bool(draft.inputs or draft.models)
-    return any(item.is_measured for item in own) or bool(draft.models) or len(draft.with_role("reactant", "reagent")) > 1 and not section.steps
+    return any(item.is_measured for item in own) and bool(draft.actions or len(own) > 1) or bool(draft.models) or len(draft.with_role("reactant", "reagent")) > 1 and not section.steps
 
 
 def read_reactions(text: str, procedures: list[tuple[int, int]], mentions: list[Mention], links: list[Link]) -> Reading:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 
+from chemu.records import words
 from chemu.records.drafts import Draft, Item, Link, Section, name_key
 from chemu.text.headings import Label
 
@@ -55,7 +56,7 @@ class Index:
             found = self._labelled.get((f"general {label.kind}", label.key[1]), [])
         elif not found and (parts := re.fullmatch(r"(\d+)[-.]?([a-z]|(?<=[-.])\d+)", label.key[1]) or re.fullmatch(r"(\d+)\((\d+)\)", label.number)):
             example = self._find_label(label._replace(number=parts[1]), here)
-            return example and _step_of(example, parts[2])
+            return example and (_step_of(example, parts[2]) or _step_of(example, label.number))
         earlier = [each for each in found if each.start < here.start]
         return earlier[-1] if earlier else found[0] if len(found) == 1 and not label.is_step else None
 
@@ -87,7 +88,7 @@ class Index:
             return
         if product.kind == "reference":
             if found := self._find_compound(product, section, self._made):
-                product.source = found[1]
+                product.refer_to(found[1])
             return
         # A step without a title of its own ends in its example's title compound only if it is the last.
         while section.parent and not section.title and len(draft.products) == 1 and not product.name.lower().startswith("sub"):
@@ -99,7 +100,7 @@ class Index:
                 return
             section = section.parent
         if section is not draft.section and section.title:
-            product.source = section.title
+            product.refer_to(section.title)
 
     def resolve_input(self, item: Item, draft: Draft) -> None:
         here = draft.section
@@ -111,23 +112,17 @@ class Index:
             target = self._find_label(item.labels[0], here) if item.labels else None
             found = None if target and _last_product(target) else self._find_compound(item, here, self._made) or self._find_compound(item, here, self._named)
             if found:
-                target, item.source = found
+                target = found[0]
+                item.refer_to(found[1])
             draft.links.append(Link("input", item, target))
-        elif item.kind in ("vague", "generic") and item is draft.inputs[0] or item.kind == "vague":
+        elif item.kind in ("vague", "generic", "title") and not item.is_slot and item in draft.inputs:
             is_next_step = here.label and here.label.is_step and not draft.is_template and draft is here.drafts[0] and not item.source
             if is_next_step and (earlier := self.previous(here)) and earlier.parent is here.parent and item.role == "reactant":
-                target = earlier if item.kind == "vague" or _fits(item, _last_product(earlier)) else None
+                made = _last_product(earlier)
+                target = earlier if made and (item.kind != "generic" or words.is_a(made.origin.name, item.name)) else None
         if target and item.kind != "name" and not item.source:
-            product = _last_product(target)
-            if product and product.origin is not item:
-                item.source = product
-
-
-def _fits(generic: Item, product: Item | None) -> bool:
-    """Whether "the ester" can mean this product."""
-    endings = {"ester": "ate|ester", "alcohol": "ol|hydroxy", "amine": "amin|anilin", "ketone": "one", "aldehyde": "al$|aldehyde"}
-    noun = generic.name.lower().split()[-1]
-    return product is not None and bool(re.search(endings.get(noun, re.escape(noun)), product.origin.name.lower()))
+            if product := _last_product(target):
+                item.refer_to(product)
 
 
 def _same_noun(item: Item, other: Item) -> bool:

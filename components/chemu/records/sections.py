@@ -4,20 +4,24 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from chemu.chemistry.quantities import find_amounts
 from chemu.records.drafts import Section
 from chemu.records.words import is_chemical
-from chemu.text.headings import Label, heading
+from chemu.text.headings import STEP, Label, heading
 
 _LINE = re.compile(r"[^\n]+")
 _INLINE_LABEL = re.compile(r"(?<=[.:;]) (?:and )?(?=\(?(?:[a-z]|[ivx]{2,4})\) \S|\(\d\d?\) [A-Z\d]|(?:Step|Stage|Part|Run|Entry) \(?\w{1,3}[:.)] )")
+_SUBNUMBER = re.compile(r"(\d{1,3}\.\d{1,2}[a-z]?) ")
+_APPLIED = re.compile(r"(?<=\.) (?=(?:By|Using|Following|In|With|Applying|According to) (?:this|the (?:same|above)|[Gg]eneral|Method|Procedure)|Thus\b|For example|The following)")
 _BULLET = re.compile(r"[-*·] ?(?=\S)|(?:Entry|No\.) \w{1,3}[:.] ")
-_MADE = r"\b(?:prepared|made|obtained|obtainable|synthesi[sz]ed|produced|converted|gave|gives|give|afford\w*|furnish\w*|yield\w+|provided|applied|used|run|reacted|prepare|make|isolated)\b"
+_MADE = r"\b(?:prepared|made|obtained|obtainable|synthesi[sz]ed|produced|converted|gave|gives|give|afford\w*|furnish\w*|yield\w+|provided|applied|used|run|repeated|reacted|prepare|make|isolated)\b"
 _POINTS_DOWN = r"\b(?:[Tt]he following(?! (?:proc|method|manner|way|day|step|cond|morning|reaction))|below|[Tt]hese (?:\w+ )?(?:compounds|products|\w+s were)|as follows)\b"
 _LEAD_IN = re.compile(rf"{_POINTS_DOWN}[^\n]{{0,250}}?{_MADE}|{_MADE}[^\n]{{0,250}}?{_POINTS_DOWN}")
 _ALIKE = re.compile(r"(?i:similar|analog|likewise|\bsame\b|\bthis (?:way|manner|method|procedure|route)|general|\bexample|procedure|\bmethod|\bthus\b|\balso\b)")
 _TEMPLATE = re.compile(r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol)|\b(?:appropriate|requisite|respective)\b(?! fraction))")
 _GOES_ON = re.compile(
     r"(?:The|This|These|That|It|After|Then|A|An|To|On|Upon|When|Yield|Isolated|Purif\w+|Recryst\w+|Evapor\w+|Anal\w*|Calc\w*|Found|Mass|Melting)\b"
+    r"|(?:Column|Mobile ?phase|Diluent|Gradient|Flow|Eluent|Solvent|Detection)|[\d.]+ ?%"
     r"|\(?(?:\d+ ?[HCFP]\b|[Mm]\.? ?[Pp]\b|[Bb]\.? ?p\b|NMR|[A-Z/-]*MS\b|IR\b|HPLC|Rf|TLC|δ|\[α|<|C\d+ ?H)"
 )
 _RESULT = re.compile(r"\d ?(?:%|m?g\b)|NMR|MS\b|m/z|\b[Mm]\.? ?p\b|\bfrom\b")
@@ -29,10 +33,18 @@ def _opens_with_name(line: str) -> bool:
     return not _GOES_ON.match(line) and any(is_chemical(word.strip(",.;:()")) for word in line.split(maxsplit=5)[:5])
 
 
+def _numbered(line: str) -> tuple[Label, str] | None:
+    """Such as "5.1 Benzaldehyde"."""
+    number = _SUBNUMBER.match(line)
+    if number is None or next(find_amounts(line, 0, number.end() + 12), None) or not _opens_with_name(line[number.end() :]):
+        return None
+    return Label(STEP, number[1], *number.span(1), is_bare=True), line[number.end() :]
+
+
 def _is_lead_in(line: str) -> bool:
     """Such as "The following were made in the same way:"."""
     last = line[-400:].rsplit(". ", 1)[-1] if not line.endswith(":") else line[-400:]
-    if line.endswith(":") and re.search(_MADE, last) and _ALIKE.search(last) and not re.search(r"\d ?m?g\b", last):
+    if line.endswith(":") and not re.search(r"(?i:compound|intermediate) \S{1,6}:$", last) and re.search(_MADE, last) and _ALIKE.search(last) and not re.search(r"\d ?m?g\b", last):
         return True
     return bool(_LEAD_IN.search(last) and not re.search(r"\d ?m?g\b|Table|TABLE", last))
 
@@ -43,10 +55,14 @@ def _pieces(text: str, borders: list[int]) -> Iterator[tuple[int, int]]:
         start, end = line.span()
         cuts = {border: border for border in borders[bisect_right(borders, start) : bisect_right(borders, end - 1)]}
         if "\t" not in line[0]:
-            cuts |= {gap.start(): gap.end() for gap in _INLINE_LABEL.finditer(text, start, end)}
-            colon = line[0].find(": ")
-            if colon > 20 and ";" in line[0][colon:] and _is_lead_in(line[0][: colon + 1]):
+            cuts |= {gap.start(): gap.end() for gap in _INLINE_LABEL.finditer(text, start, end) if text.rfind("(", start, gap.start()) <= text.rfind(")", start, gap.start())}
+            if template := _TEMPLATE.search(text, start, end):
+                cuts |= {gap.start(): gap.end() for gap in _APPLIED.finditer(text, template.end(), end)}
+            colon = line[0].find(": ", max(0, line[0].find("ollowing")))
+            if colon > 20 and _is_lead_in(line[0][: colon + 1]) and _opens_with_name(line[0][colon + 2 :]):
                 cuts[start + colon + 1] = start + colon + 2
+            if start + colon + 1 in cuts or text.endswith(":\n", 0, start):
+                colon = max(colon, 0) if start + colon + 1 in cuts else 0
                 for gap in re.compile(r"; (?:and )?(?![^()]*\)(?:[ ,;.]|$))").finditer(text, start + colon, end):
                     if _opens_with_name(text[gap.end() : gap.end() + 200]):
                         cuts[gap.start() + 1] = gap.end()
@@ -94,13 +110,14 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
         line, i = text[start:end], bisect_right(starts, start) - 1
         procedure = procedures[i] if i >= 0 and start < procedures[i][1] else None
         is_row = "\t" in line
-        head = None if is_row else heading(line)
+        head = None if is_row else heading(line) or _numbered(line)
         if is_row and line.count("\t") == 1 and not (current and current.is_table) and (head := heading(line)):
             is_row = False  # "(a)<tab>The ester was..."
         bullet = None if is_row or head else _BULLET.match(line)
         is_lead_in = not is_row and _is_lead_in(line)
         is_entry = in_list and not is_row and not is_lead_in and len(line) < _LONGEST_ENTRY
-        is_entry = is_entry and bool(head or bullet or _opens_with_name(line) and _RESULT.search(line))
+        is_applied = _APPLIED.match(f". {line}", 1)
+        is_entry = is_entry and bool(head or bullet or (is_applied or _opens_with_name(line)) and _RESULT.search(line))
         is_short_body = bool(current and current.label and current.end - current.body < 300 and not _RESULT.search(text, current.body, current.end))
         if is_row:
             goes_on = bool(current and current.is_table)

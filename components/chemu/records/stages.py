@@ -15,6 +15,7 @@ _RESULT_FOLLOWS = re.compile(
 )
 _IS_PROSE = re.compile(r"\b(?:was|were|is|are|gave|gives|add|stir|heat|afforded|yielded|give|obtain|\w{3,}ed)\b")
 _REACTS = re.compile(r"\b(?:refluxed|hydrogenated|reacted|reduced|oxidi[sz]ed|hydroly[sz]ed|saponified|cycli[sz]ed|heated|treat(?:ed|ment)|\w+ylated|reaction with|hydrogenation|hydrolysis)\b")
+_FROM = re.compile(r"(?: as ¤)?,? (?:was \w+ )?(?:starting )?(?:from|using) §")
 _SEPARATES = re.compile(r"(?i:further elution|elut\w+ (?:next|second|later)|(?:second|later|next) (?:fraction|band|peak|crop)|mother liquor|continued elution)")
 _BORROWED = re.compile(r"(?i:\b(?:known|literature|previously|earlier|beforehand|had been|published|reported|elsewhere|starting|used (?:above|here|as|in this)|itself|purchased|commercial\w*)\b|\b(?:WO|EP|U\.S\.|J\.) ?\w)")
 
@@ -27,7 +28,7 @@ def find_title(passage: Passage, section: Section) -> list[Item]:
         is_heading = not _IS_PROSE.search(outline)
         first = next((item for item in items if item.kind in ("name", "reference", "generic")), None)
         if first and not titles and _ANNOUNCED.fullmatch(first.before) and not first.has("mmol") and not first.has("mL"):
-            has_result = _RESULT_FOLLOWS.match(first.after) and not re.search(r"\b(?:was|were|is|are) (?!prepared|made|obtained)|gave|give", first.after)
+            has_result = _RESULT_FOLLOWS.match(first.after) and not re.search(r"\b(?:was|were|is|are)\b|gave|give", first.after)
             if _STANDS_ALONE.match(first.after) or has_result or is_heading and first.before[-3:] == "of ":
                 titles.append(first)
             elif re.fullmatch(r"(?:(?:,| and|, and) §)+", first.after) and not any(item.is_measured for item in items):
@@ -62,7 +63,7 @@ def drop_borrowed_syntheses(passage: Passage) -> None:
     for item in products:
         start, end = passage.sentence_at(item.start)
         others = [each for each in passage.items_in(start, end) if each is not item]
-        if not re.search(r"\b(?:prepared|made|obtained|synthesi[sz]ed|produced)\b", item.after) or any(each.has("mmol") or each.has("g") for each in others):
+        if not re.match(r"[^§]{0,60}\b(?:prepared|made|obtained|synthesi[sz]ed|produced)\b", item.after) or any(each.has("mmol") or each.has("g") for each in others):
             continue
         is_used = any(each.use == "input" and same_substance(each, item) and not start <= each.start < end for each in passage.items)
         has_rival = any(each.is_specific and not start <= each.start < end and not same_substance(each, item) for each in products)
@@ -77,6 +78,8 @@ def drop_borrowed_syntheses(passage: Passage) -> None:
 def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int | None:
     if same_substance(first, second) or is_salt_of(second, first) or is_salt_alone(second):
         return None
+    if all(_FROM.match(item.after) or re.match(r" \([^()]*\bfrom ", passage.text_after(item.end, 50)) for item in (first, second)):
+        return min([second.start, *(amount.start for amount in second.amounts)])
     end = passage.sentence_at(second.start)[1] if re.match(r" (?:was|is|were|are) (?:\w+ )?(?:prepared|made|obtained|synth)", second.after) else second.start
     if _SEPARATES.search(passage.text, first.reach, second.start):
         return None
@@ -84,7 +87,7 @@ def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int |
         item
         for item in passage.items_in(first.reach, end)
         if item.use == "input" and item.is_specific and not item.aside and not words.is_solvent(item.name) and not words.is_workup_aid(item.name)
-        and (item.has("mmol") or item.has("g") or item.has("equiv") or item.tag in ("STARTING_MATERIAL", "REAGENT_CATALYST") or item.tag is None and not words.is_reagent(item.name))
+        and (re.match(" (?:gave|afford|yield|furnish|provid)", item.after) or item.has("mmol") or item.has("g") or item.has("equiv") or item.tag in ("STARTING_MATERIAL", "REAGENT_CATALYST") or item.tag is None and not words.is_reagent(item.name))
     ]
     verb = _REACTS.search(passage.text, first.reach, second.start)
     if not fresh and not (verb and second.kind == "name"):

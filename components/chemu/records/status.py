@@ -9,12 +9,12 @@ from chemu.records.types import Status
 _DECLARED = re.compile(
     r"(?i:\b(?:prophetic|hypothetical|paper example|constructive example|(?:proposed|planned|predicted|prospective|theoretical|contemplated) (?:example|synthesis|preparation|procedure|route))"
     r"|\((?:proposed|planned|predicted|prospective|not (?:performed|carried out))\)"
-    r"|\b(?:not|never) (?:yet |actually |been )*(?:carried out|performed|conducted|run|attempted|reduced to practice)\b|yet to be)"
+    r"|\bno experiment|\b(?:not|never) (?:yet |actually |been )*(?:carried out|performed|conducted|run|attempted|reduced to practice)\b|yet to be)"
 )
 _PROPOSED = re.compile(
     r"\b(?:will|would|can|could|may|might|should|shall|(?:is|are) to)(?: (?:then|also|\w+ly))? "
     r"(?:be (?:\w+ly )?(?:prepared|obtained|made|synthesi[sz]ed|produced|added|dissolved|treated|reacted|heated|stirred|converted|refluxed|combined|mixed|coupled|reduced|hydrogenated)"
-    r"|give|afford|yield|provide|furnish|produce)\b"
+    r"|give|afford|yield|provide|furnish|produce|lead to|result in|form)\b"
     r"|\b(?:is|are) (?:expected|anticipated|predicted|envisaged|envisioned|contemplated|projected)\b|(?i:\b(?:expected|anticipated|predicted|projected) yield)"
 )
 _FAILED = re.compile(
@@ -42,7 +42,7 @@ def find_status(passage: Passage, draft: Draft) -> Status:
         and not re.search(r"(?:until|when|starting) (?:no )?$|until[^§]*$", item.before) and not any(item.keys & each.keys for each in draft.inputs)
         and (item.is_specific or item.name.lower().startswith(("product", "compound")) or item.kind == "generic" and item.name not in ("catalyst", "base", "solvent", "ligand"))
     ]
-    is_named = any(item.use == "product" and item.is_specific and not any(item.keys & each.keys for each in denied) for item in items)
+    is_named = any(item.use == "product" and item.is_specific and not re.match(r"(?:in order )?to \w+ $", item.before) and not any(item.keys & each.keys for each in denied) for item in items)
     failure = _FAILED.search(passage.text, draft.start, draft.end)
     attempted = re.search(r"(?i:attempt|tried|in an effort|intended)", passage.text[draft.section.start : draft.end])
     if (denied or failure) and not has_result:

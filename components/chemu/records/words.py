@@ -19,7 +19,7 @@ _STEM = re.compile(
     r"|hept[aeoy]|oct[aey]n|dec[ae]n[eo]|benz|phen(?!om)|tolu|phth|pyr(?!ex|oly)|piper|morphol|imid|azol|azin|azid|azep"
     r"|indol|indan|inden|quin[oau]|furan|furf|thi[oae]|sul(?:f|ph)|phosph|chlor|brom|(?<!per)iod|period(?:at|ic|in)"
     r"|fluor(?!esc)|nitr|(?<!ex)(?<!cont)amin|amid|anil|anis[oia]|cyan|hydr(?:ox|id|az|at|o[bcfiq])|ox(?:id|im|al|az|ol|et|ir|an|o-)"
-    r"|acet|form(?:ic|ate|am|al[di])|carb(?!oy)|sil(?:an|ox)|bor(?:on|an|at|ic|o[hl])|stann|aldehyd|keto|ammoni|glyc|succin"
+    r"|acet|form(?:ic|ate|am|al[di])|carb(?!oy)|sil(?:an|ox)|bor(?:on|an|at|ic|o[hl])|stann|aldehyd|ket[oa]|gluc|pregn|andros|cholest|ammoni|glyc|succin"
     r"|malon|male[ia]|fumar|tart[ar]|citr|lact|cinnam|cresol|catechol|resorcin|styren|urea|guan|uracil|purin|adamant"
     r"|camph|pinacol|picol|lutid|collid|nicotin|coumar|anthr|triflat|pival|valer|stear|palmit|croton|cyclo|mercapt|alcohol"
     r"|(?:[a-z]{2}(?:ane|ene|yne|ol|ine|one|ide|ose|ium|ite)|\d-(?:ol|one|ene|al|di\w+))s?$"
@@ -71,6 +71,10 @@ def is_chemical(word: str) -> bool:
     return bool(_STEM.search(lower)) or is_shorthand(word)
 
 
+def is_plain_english(word: str) -> bool:
+    return word in _NOT_SUBSTANCES or bool(_ENGLISH.match(word.lower())) and not is_chemical(word)
+
+
 def is_shorthand(word: str) -> bool:
     """A formula or an abbreviation."""
     return bool(_FORMULA.fullmatch(word) or _ABBREVIATION.fullmatch(word))
@@ -82,7 +86,7 @@ _OPEN = re.compile(
     r"[)\]}]*\.?(?: ?\((?:0|[iv]+)\))?$|[-,]$"
 )
 _ENDING = re.compile(
-    r"(?:mono|di|tri|tetra|pent|hemi|sesqui|bis|per|[a-z]-|\d-)*-?"
+    r"(?:mono|di|tri|tetra|pent|hex|hept|oct|dec|hemi|sesqui|bis|per|[a-z]-|\d-)*-?"
     + any_of("""
         acids? esters? ethers? salts? a?oxides? oxime hydrazone hydrazide semicarbazone anhydride amide imide acetal ketal
         ketone alcohol a?hydrate hydrochloride hydrobromide hydroiodide chloride bromide iodide fluoride sul(?:f|ph)ate
@@ -95,12 +99,15 @@ _ENDING = re.compile(
 _LAST_WORDS = re.compile(r"(?:esters?|ethers?|acetal|ketal|amide|ketone|salts?|oxime)\b", re.IGNORECASE)
 
 
-def goes_on(word: str, following: str, rest: str) -> bool:
-    """Whether two neighbouring words belong to one name. `rest` is the text after them."""
-    word, following = word.lower(), following.lower()
-    if _OPEN.search(word) or _ENDING.match(following) or word.endswith("acid") and following.endswith("amide"):
+def goes_on(name: str, following: str, rest: str) -> bool:
+    """Whether a chemical word belongs to the name before it. `rest` is the text after the word."""
+    written = name.rsplit(" ", 1)[-1]
+    word, following = written.lower(), following.lower()
+    if _OPEN.search(word) or _ENDING.match(following) or _OPEN.search(following) and _LAST_WORDS.match(rest):
         return True
-    return bool(_OPEN.search(following) and _LAST_WORDS.match(rest))
+    # Two names side by side are mostly a solvent and what goes into it, or an acid and what neutralises it.
+    is_apart = is_solvent(word) or is_solvent(following) or is_workup_aid(word) or is_shorthand(written) or is_class(name)
+    return not (is_apart or is_solvent(name) or re.match(_METALS, following) or word.endswith("ide") and _OPEN.search(following))
 
 
 SOLVENTS = any_of(r"""
@@ -161,6 +168,14 @@ def is_class(name: str) -> bool:
     return bool(_CLASS.fullmatch(name))
 
 
+def is_a(name: str, noun: str) -> bool:
+    """Whether a class such as "ester" can mean the compound of this name."""
+    endings = {"ester": "ate|ester", "alcohol": "ol|hydroxy", "amine": "amin|anilin|idine$|azine$|oline$", "ketone": "one", "aldehyde": "al$|aldehyde"}
+    endings |= {"mesylate": "sulfonate", "tosylate": "sulfonate", "bromide": "brom", "chloride": "chlor", "iodide": "iod", "halide": "chlor|brom|iod"}
+    noun = noun.lower().split()[-1].removesuffix("s")
+    return bool(re.search(endings.get(noun, re.escape(noun)), name.lower()))
+
+
 def is_family(name: str) -> bool:
     """Whether it names both one compound and its derivatives, as "aniline" does."""
     return bool(_FAMILY.fullmatch(name))
@@ -173,7 +188,7 @@ VAGUE_NOUNS = any_of(r"""
 """)
 # Words that may stand between a cue, or an amount, and a name.
 FILLERS = any_of(r"""
-    the an? its their this these that said such crude pure purified desired expected required requisite target(?:ed)?
+    the an? its their this these said such crude pure purified desired expected required requisite target(?:ed)?
     corresponding appropriate(?:ly)? suitable respective resulting resultant above known new novel final dry dried anhydrous
     anhyd\.? anh\.? abs\.? absolute glacial conc\.? concentrated dilute dil\.? sat\.? satd\.? saturated aq\.? aqueous
     (?:m?ethanol|alcohol)ic ethereal fresh(?:ly)? powdered finely fuming gaseous (?:ice-)?cold hot warm boiling

@@ -14,21 +14,26 @@ _YIELD_AFTER = re.compile(r"\)?,? ?\(?(?:(?:overall|isolated|crude|total|combine
 _YIELD_BEFORE = re.compile(r"\b(?:yields?|yielding|y)\b(?:(?!purity|conversion|selectivity|\bee\b)[^%;]){0,60}$", re.IGNORECASE)
 _YIELD_JUST_BEFORE = re.compile(r"\byields?\b(?:[ :=(,]|of|was|is|about)*$", re.IGNORECASE)
 _MASS_BEFORE = re.compile(r"\d ?(?:[mk]?g|gm|grams?|m?mol(?:es?)?|parts)\b\.?\)?[,;:=]? ?[(\[]?(?:(?:ca\.|about|~|i\.e\.,?|or) ?)?$", re.IGNORECASE)
-_HOPED_FOR = re.compile(r"(?i:expected|anticipated|predicted|projected|should|would|literature|lit\.)")
+_HOPED_FOR = re.compile(r"(?i:(?:is|are) (?:expected|anticipated|predicted)|(?:expected|anticipated|predicted|projected|literature|reported) yield|\bshould|\bwould|lit\.[ :]*(?:yield )?\d+ ?%)")
 _STEPS = re.compile(r"\b(?:over|for|in|across|from|,) ?(?:the |both )?(\w+)[ -](?:steps|stages)\b|\b(\w+)-step yield")
 _EE = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?) ?% ?(?:e\.? ?e\b|enantiomeric excess)|(?:\be\.? ?e\b\.?|enantiomeric excess)(?:[ :=>]|of|was|is)*(\d+(?:\.\d+)?) ?%")
 _RATIO = r"(>? ?\d+(?:\.\d+)? ?: ?\d+(?:\.\d+)?)"
 _DR = re.compile(rf"{_RATIO} ?d\.?r\b|(?:\bd\.?r\b\.?|diastereomeric ratio)(?:[ :=]|of|was|is)*{_RATIO}")
-_HIGHEST_YIELD = 130
+_HIGHEST_YIELD = 200
 
 
 def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: bool) -> bool:
     before, after = passage.text_before(share.start, 70), passage.text_after(share.end)
     start, end = passage.sentence_at(share.start)
     is_named = _YIELD_AFTER.match(after) or _YIELD_JUST_BEFORE.search(before) and not _NOT_YIELD_AFTER.match(after)
-    if _HOPED_FOR.search(passage.text, start, end) and not re.search(r"expected (?:product|compound|\S*\d)", passage.text[start:end]):
+    if _HOPED_FOR.search(passage.text, max(start, share.start - 50), min(end, share.end + 25)):
         return False
+    if owner and owner.kind == "citation":
+        owner = None
     if owner and owner.use in ("recovered", "replaced", "model", "denied"):
+        return False
+    clause = re.split(r"[;:]| and | but ", passage.text[start : share.start])[-1]
+    if re.search(r"recovered(?! (?:by|as|from))|unchanged|unreacted", clause) and not (owner and owner.use == "product") and not re.search(r"product|title|based on", clause):
         return False
     if is_named:
         return not within(share.start, passage.unrelated[len(passage.data) :])
@@ -45,7 +50,8 @@ def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: boo
 
 def find_yields(passage: Passage, start: int, end: int) -> list[tuple[Quantity, Item | None]]:
     """Each with the mention that it stands by, if any."""
-    owners = {amount: head_of(item) for item in passage.items_in(start, end) for amount in item.amounts}
+    bracketed = {each: head_of(item) for item in passage.items_in(start, end) for aside in item.own_asides for each in passage.quantities_in(aside.start, aside.end)}
+    owners = bracketed | {amount: head_of(item) for item in passage.items_in(start, end) for amount in item.amounts}
     tags = [tag for tag in passage.tags.between(start, end) if tag.label == "YIELD_PERCENT"]
     return [
         (share, owners.get(share))
