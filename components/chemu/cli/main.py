@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from chemu.chemistry.opsin import OpsinError
 from chemu.cli import evaluate, extract
 from chemu.cli.console import say
 
@@ -35,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _BROKEN_PIPE
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except (OSError, ValueError) as error:
+    except (OpsinError, OSError, ValueError) as error:
         say(error)
         return 1
     return status

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from chemu import results
+from chemu.chemistry.opsin import OpsinError
 from chemu.formats.document import Document, OnError, ReadError
 from chemu.schema import Mention
 
@@ -118,7 +119,8 @@ def _run(nlp: Language, batch: list[Document], on_error: OnError | None) -> list
         with nlp.memory_zone():
             return list(map(extraction_of, batch, nlp.pipe(document.text for document in batch)))
     except Exception as error:
-        if on_error is None:
+        # Without OPSIN every other document would fail too.
+        if on_error is None or isinstance(error, OpsinError):
             raise
         cause = f"the pipeline failed on {batch[0].id} ({type(error).__name__}: {error})"
     if len(batch) > 1:
