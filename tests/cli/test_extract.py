@@ -106,7 +106,7 @@ def test_a_request_that_cannot_be_met_gets_one_line(chemu, arguments, words):
 
 def test_ord_names_its_extra(chemu, monkeypatch):
     monkeypatch.setitem(sys.modules, "ord_schema", None)
-    assert "en_chemu_trf[ord]" in chemu("extract", "example.txt", "-o", "out.pb")[2][0]
+    assert ".[ord]" in chemu("extract", "example.txt", "-o", "out.pb")[2][0]
 
 
 @pytest.mark.skipif(has_gpu, reason="there is a GPU")

@@ -12,6 +12,7 @@ from spacy.training import Example
 
 from chemu.layers.encoder import Encoder
 from chemu.training.corpus import gold_doc
+from chemu.training.fine_tuning import update
 
 SHAPE = {"vocab_size": 50, "hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
 SPECIAL = {"pad_token_id": 1, "bos_token_id": 2, "eos_token_id": 3, "cls_token_id": 2, "sep_token_id": 3}
@@ -30,12 +31,12 @@ def test_any_encoder_predicts_what_its_network_does_in_fp32(kind):
 
 
 def test_predictions_follow_an_update(demo):
-    nlp = spacy.load("en_chemu_trf", enable=["transformer", "context_ner"])
+    nlp = spacy.load("en_chemu_trf", enable=["transformer", "context_ner", "relations"])
     text = demo[0].text
     before = nlp(text)._.trf_data.tensors[0]
     optimizer = nlp.resume_training()
     optimizer.learn_rate = 0.001
-    nlp.update([Example(nlp.make_doc(text), gold_doc(nlp.make_doc(text), demo[0]))], sgd=optimizer)
+    update(nlp, [Example(nlp.make_doc(text), gold_doc(nlp.make_doc(text), demo[0]))], optimizer)
     assert abs(nlp(text)._.trf_data.tensors[0] - before).mean() > 0.01
 
 

@@ -28,7 +28,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 def load_model(args: argparse.Namespace) -> Language:
     if args.gpu and not spacy.prefer_gpu():
-        raise ValueError("--gpu: no GPU can be used. It needs CUDA and CuPy: pip install 'en_chemu_trf[cuda12x]'")
+        raise ValueError("--gpu: no GPU can be used. It needs CUDA and CuPy: in a clone, pip install '.[cuda12x]'")
     try:
         return spacy.load(args.model)
     except OSError as error:

@@ -1,13 +1,13 @@
 """Tells a file's format, and cuts it into raw documents without parsing them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
 
 from chemu.formats import aps
 from chemu.formats.archives import Member, unpack
 from chemu.formats.csv_rows import cut_csv
+from chemu.formats.distinct_names import DistinctNames
 from chemu.formats.document import OnError, RawDocument, ReadError
 from chemu.formats.json_lines import cut_json_lines
 from chemu.formats.limits import MAX_CHARACTERS, MAX_PDF_BYTES, MAX_RAW_CHARACTERS, TOO_MUCH_MARKUP, TOO_MUCH_TEXT
@@ -114,11 +114,6 @@ def cut(
     file: IO[bytes], name: str, text_column: str | None, encoding: str | None, on_error: OnError
 ) -> Iterator[RawDocument]:
     """An id that comes again gets "#2", "#3" and so on."""
-    uses: Counter[str] = Counter()
+    distinct = DistinctNames()
     for raw in unpack(file, name, _Cutter(name, text_column, encoding, on_error).cut, on_error):
-        id = raw.id
-        while uses[id]:
-            uses[raw.id] += 1
-            id = f"{raw.id}#{uses[raw.id]}"
-        uses[id] += 1
-        yield raw._replace(id=id)
+        yield raw._replace(id=distinct(raw.id))

@@ -10,7 +10,7 @@ import transformers
 from spacy.util import minibatch
 
 from chemu.layers.precision import mixed_precision
-from chemu.layers.runtime import TRACEABLE, Runtime
+from chemu.layers.runtime import Runtime, can_run
 
 # Padded pieces in one pass. A CPU is fastest while attention fits its cache.
 _BATCH_PIECES = {"cpu": 512, "cuda": 32_768}
@@ -53,7 +53,7 @@ class Encoder(torch.nn.Module):
 
     @property
     def _is_compiled(self) -> bool:
-        return not self.training and self.device.type == "cpu" and self.network.config.model_type in TRACEABLE
+        return not self.training and self.device.type == "cpu" and can_run(self.network)
 
     def batches(self, lengths: Sequence[int]) -> Iterator[list[int]]:
         """Indices of windows to run together, by length.

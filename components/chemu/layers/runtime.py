@@ -12,7 +12,12 @@ import torch
 from chemu.layers.precision import has_fast_bfloat16
 
 # A trace holds for every length only where the network takes no branch on it.
-TRACEABLE = ("bert", "roberta")
+_TRACEABLE = ("bert", "roberta")
+
+
+def can_run(network: Any) -> bool:
+    # OpenVINO aborts the process under a preloaded tcmalloc or jemalloc.
+    return network.config.model_type in _TRACEABLE and "malloc" not in os.environ.get("LD_PRELOAD", "")
 
 
 def _openvino() -> Any:

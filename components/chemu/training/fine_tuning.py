@@ -11,10 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from spacy import util
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from spacy.schemas import ConfigSchemaTraining
+from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import create_evaluation_callback
-from thinc.api import Config, fix_random_seed
+from thinc.api import Config, Optimizer, fix_random_seed
 from tqdm import tqdm
 
 from chemu.schema import Annotation
@@ -95,6 +98,14 @@ def _best_epoch(epochs: list[dict[str, float]]) -> int:
     return max(range(len(epochs)), key=lambda index: (epochs[index]["score"], index)) + 1
 
 
+def update(nlp: Language, batch: list[Example], optimizer: Optimizer) -> None:
+    """Given the optimizer, `nlp.update` would step the encoder before its listeners have sent their gradients."""
+    nlp.update(batch, sgd=False)  # type: ignore[arg-type]
+    for _, component in nlp.pipeline:
+        if isinstance(component, TrainablePipe):
+            component.finish_update(optimizer)
+
+
 def _train(config: Config, epochs: int, folder: Path) -> None:
     """A resumed run has the last epoch's weights and learning rate, but Adam's moments start afresh."""
     nlp, done = init_nlp(config), progress(folder)
@@ -113,7 +124,7 @@ def _train(config: Config, epochs: int, folder: Path) -> None:
         started, batches = time.process_time(), training["batcher"](random.sample(examples, len(examples)))
         for batch in tqdm(batches, f"{folder.name}, epoch {epoch}", total=steps, leave=False, disable=None):
             optimizer.step_schedules()
-            nlp.update(batch, drop=training["dropout"], sgd=optimizer)
+            update(nlp, batch, optimizer)
         seconds = time.process_time() - started
         score, scores = evaluate()
         figures = {name: value for name, value in scores.items() if name.endswith("_f")}

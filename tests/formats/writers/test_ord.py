@@ -35,13 +35,11 @@ def test_a_dataset_passes_validation(example, write, name):
     assert reaction_pb2.ReactionWorkup.WASH in [workup.type for workup in first.workups]
 
 
-def test_no_creator_is_invented(example, write):
-    notes = []
-    path = write("ord", [example()], "out.pbtxt", notes)
-    assert "email" not in path.read_text()
-    assert "--creator" in notes[0]
-    [reaction] = load(path, require_provenance=False).reactions
-    assert ("document", "example") in [(each.details, each.value) for each in reaction.identifiers]
+def test_without_a_creator_the_program_is_named(example, write):
+    [reaction] = load(write("ord", [example()], "out.pbtxt")).reactions
+    person = reaction.provenance.record_created.person
+    assert person.name == "en_chemu_trf"
+    assert person.email.endswith(".invalid")
 
 
 @pytest.mark.parametrize("creator", ["Test Suite", "<tests@example.org>", "Test Suite <tests>", ""])

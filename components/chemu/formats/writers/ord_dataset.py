@@ -20,9 +20,10 @@ _NAME = "Reactions extracted by en_chemu_trf"
 _DESCRIPTION = "Extracted from text by a model, and not reviewed. Each reaction gives its document and offsets."
 
 
-def person_of(creator: str | None) -> pb.Person | None:
+def person_of(creator: str | None) -> pb.Person:
     if creator is None:
-        return None
+        # Validation demands an address. The program has none, and .invalid is reserved for saying so.
+        return pb.Person(name="en_chemu_trf", email="no-address@en-chemu-trf.invalid")
     name, _, address = creator.strip().removesuffix(">").rpartition("<")
     person = pb.Person(name=name.strip(), email=address.strip())
     if not (person.name and person.email) or validations.validate_message(person, raise_on_error=False).errors:
@@ -30,14 +31,9 @@ def person_of(creator: str | None) -> pb.Person | None:
     return person
 
 
-def _add_origin(message: pb.Reaction, document: Document, reaction: Record, person: pb.Person | None) -> None:
+def _add_origin(message: pb.Reaction, document: Document, reaction: Record, person: pb.Person) -> None:
     origin = origin_of(document, reaction)
     patent = document.number and f"{document.number}{document.kind or ''}"
-    if person is None:
-        # A provenance without a person is invalid under every option.
-        for name, value in ({**origin, "patent": patent} if patent else origin).items():
-            message.identifiers.add(type="CUSTOM", details=name, value=value)
-        return
     now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
     provenance = pb.ReactionProvenance(
         patent=patent,
@@ -49,9 +45,8 @@ def _add_origin(message: pb.Reaction, document: Document, reaction: Record, pers
 
 
 def _valid_reactions(
-    extractions: Iterable[Extraction], person: pb.Person | None, on_note: Callable[[str], None]
+    extractions: Iterable[Extraction], person: pb.Person, on_note: Callable[[str], None]
 ) -> Iterator[pb.Reaction]:
-    options = validations.ValidationOptions(require_provenance=person is not None)
     left_out, written = Counter[str](), 0
     for extraction in extractions:
         for reaction in extraction.reactions or ():
@@ -63,7 +58,7 @@ def _valid_reactions(
                 message = ord_reaction(extraction.document, reaction)
                 _add_origin(message, extraction.document, reaction, person)
                 with rdBase.BlockLogs():
-                    errors = validations.validate_message(message, raise_on_error=False, options=options).errors
+                    errors = validations.validate_message(message, raise_on_error=False).errors
                 if errors:
                     on_note(f"{extraction.document.id}: left out the reaction at {reaction['start']}: {errors[0]}")
                 else:
@@ -73,11 +68,6 @@ def _valid_reactions(
         on_note(f"left out {wording.counted(count, 'reaction')} {reason}, which ORD cannot hold")
     if not written:
         on_note("the dataset has no reactions, so ORD will not accept it")
-    elif person is None:
-        on_note(
-            "ORD's validation asks for the creator's name and e-mail address: give --creator 'Name <address>'. "
-            "This dataset passes only with require_provenance=False."
-        )
 
 
 def write_ord(

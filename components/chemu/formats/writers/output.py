@@ -58,7 +58,7 @@ class Output:
 
     def _check_ord(self) -> None:
         if importlib.util.find_spec("ord_schema") is None:
-            raise ValueError("The format ord needs ord-schema: pip install 'en_chemu_trf[ord]'")
+            raise ValueError("The format ord needs ord-schema: in a clone, pip install '.[ord]'")
         if _suffix(self.path) == ".parquet":
             raise ValueError(f"{self.path}: Parquet is not written; use one of {', '.join(_ORD_ENCODINGS)}")
         from chemu.formats.writers.ord_dataset import person_of
