@@ -42,7 +42,7 @@ _GRAM, _LITRE, _MOLE = r"gram(?:me)?s?", r"lit(?:er|re)s?", r"mol(?:e?s|e)?"
 _AMOUNT_UNITS = _Units(
     (r"(?i:mol(?:e|ar)? ?-?(?:%|per ?cent))", 1, "mol%"),
     (r"(?i:(?:wt\.? ?-?|weight )?(?:%|per ?cent))", 1, "%"),
-    (rf"(?i:(?:mol(?:e|ar)? )?(?:equivalents?|equivs?|eqs?|eqv))", 1, "equiv"),
+    (r"(?i:(?:mol(?:e|ar)? )?(?:equivalents?|equivs?|eqs?|eqv))", 1, "equiv"),
     (rf"(?i:(?:m[ .]?|milli){_MOLE}|mg[ .-]*atoms?)", 1, "mmol"),
     (rf"(?i:(?:[μu] ?|micro){_MOLE})", 1e-3, "mmol"),
     (rf"(?i:n{_MOLE})", 1e-6, "mmol"),
@@ -58,7 +58,7 @@ _AMOUNT_UNITS = _Units(
     (rf"(?i:mls?|milli{_LITRE})|cc|ccm|cm ?3|c\.c", 1, "mL"),
     (rf"[μu][lL]|micro{_LITRE}", 1e-3, "mL"),
     (rf"(?i:{_LITRE})|dm3|[lL](?!-|\()", 1e3, "mL"),
-    (r"parts?(?: by (?:weight|volume|mass))?", 1, "parts"),
+    (r"[Pp]arts?(?: by (?:weight|volume|mass))?", 1, "parts"),
     (r"drops?", 1, "drops"),
 )
 _TIME_UNITS = _Units(
@@ -80,19 +80,22 @@ _PRESSURE_UNITS = _Units(
     (r"kg/cm ?2", 98.0665, "kPa"),
 )
 
-_COUNT_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()
+_COUNT_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 NUMBER_WORDS = {word: i for i, word in enumerate(_COUNT_WORDS, 1)} | {"fifteen": 15, "sixteen": 16, "eighteen": 18}
 NUMBER_WORDS |= {"twenty": 20, "twenty-four": 24, "thirty": 30, "forty": 40, "forty-five": 45, "fifty": 50, "sixty": 60}
 _WORD = "(?i:" + "|".join(sorted(NUMBER_WORDS, key=len, reverse=True)) + ")"
-_NUMBER = r"(?:(?:\d{1,2}[ -]?)?[13][/⁄][24](?!\d)|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})"
+_NUMBER = (
+    r"(?:(?:\d{1,2}[ -]?)?[13][/⁄][24](?!\d)|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})"
+)
 _START = r"(?<![\w.])(?<!\d,)"
 _FRACTION = re.compile(r"(\d*?)[ -]?(\d)[/⁄](\d)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"(?<![\d,-])(?:0,\d+|\d+,\d\d?) ?(?:m?g|m[lL]|m?mol)\b")
 _AMOUNT = re.compile(
-    rf"{_START}(?:(?P<times>\d\d?) ?[×xX*] ?(?!10-\d)|(?P<count>{_WORD}) (?=\d+[ -]?\w+\.? portions))?"
-    rf"(?P<low>{_NUMBER}|{_WORD}(?= ))(?: ?[×x] ?10(?P<power>-\d))?(?:(?: ?[-~] ?| to )(?P<high>{_NUMBER}))?"
-    rf"[ -]?(?P<unit>{_AMOUNT_UNITS.pattern})(?![^\W_]| ?/ ?(?:min|h|hr|kg|m?mol|m?[lL]|g|well|day)\b)(?: ?[×xX*] ?(?P<again>\d)(?![\d.]| ?m))?"
+    rf"{_START}(?:(?P<times>\d\d?) ?[×xX*] ?(?!10\^?-\d)|(?P<count>{_WORD}) (?=\d+[ -]?\w+\.? portions))?"
+    rf"(?P<low>{_NUMBER}|{_WORD}(?= ))(?: ?[×x] ?10\^?(?P<power>-\d))?(?:(?: ?[-~] ?| to )(?P<high>{_NUMBER}))?"
+    rf"[ -]?(?P<unit>{_AMOUNT_UNITS.pattern})(?![^\W_]| ?/ ?(?:min|h|hr|kg|m?mol|m?[lL]|g|well|day)\b)"
+    r"(?: ?[×xX*] ?(?P<again>\d)(?![\d.]| ?m))?"
 )
 _LABEL_BEFORE = re.compile(r"(?i:compound|example|intermediate|step|preparation|no\.) $")
 _SIGNED = rf"(?:[-+] ?)?{_NUMBER}"
@@ -110,7 +113,8 @@ _TIME = re.compile(
     r"|\b(?i:over ?night|over (?:the|a) weekend)"
 )
 _PRESSURE = re.compile(
-    rf"{_START}(?P<low>{_NUMBER}|{_WORD})(?:(?: ?[-~] ?| to )(?P<high>{_NUMBER}))? ?(?P<unit>{_PRESSURE_UNITS.pattern})\b"
+    rf"{_START}(?P<low>{_NUMBER}|{_WORD})(?:(?: ?[-~] ?| to )(?P<high>{_NUMBER}))? ?"
+    rf"(?P<unit>{_PRESSURE_UNITS.pattern})\b"
     r"|\b(?:atmospheric|normal|ordinary|balloon) pressure"
 )
 _PH = re.compile(

@@ -51,7 +51,10 @@ class Reactions:
 
 
 @Language.factory(
-    "reactions", default_config={"pubchem": False}, requires=["doc.ents"], assigns=["doc._.reactions", "doc._.skipped_rows"]
+    "reactions",
+    default_config={"pubchem": False},
+    requires=["doc.ents"],
+    assigns=["doc._.reactions", "doc._.skipped_rows"],
 )
 def make_reactions(nlp: Language, name: str, pubchem: bool = False) -> Reactions:
     return Reactions(pubchem=pubchem)

@@ -17,15 +17,22 @@ _FINDERS = {
     "pressure": quantities.find_pressures,
     "ph": quantities.find_ph,
 }
-_VERB = re.compile(r"\b(?:added|dissolved|suspended|stirred|heated|cooled|warmed|refluxed|boiled|treated|reacted|kept|maintained|hydrogenated|mixed|adjusted|poured|extracted|washed|dried)\b")
+_VERB = re.compile(
+    r"\b(?:added|dissolved|suspended|stirred|heated|cooled|warmed|refluxed|boiled|treated|reacted|kept"
+    r"|maintained|hydrogenated|mixed|adjusted|poured|extracted|washed|dried)\b"
+)
 _PROPERTY = re.compile(
-    r"(?i:\b[mb]\. ?pt?\b|\b[mb]pt?\b|melt(?:ing|s|ed)|boil(?:ing|s) (?:point|range|at)|decomp|\bdec\b|softe|\[α\]|rotation|retention|\brt ?[=:]|\btr\b|distill?(?:ed|ing|s) (?:over )?at)"
+    r"(?i:\b[mb]\. ?pt?\b|\b[mb]pt?\b|melt(?:ing|s|ed)|boil(?:ing|s) (?:point|range|at)|decomp|\bdec\b|softe"
+    r"|\[α\]|rotation|retention|\brt ?[=:]|\btr\b|distill?(?:ed|ing|s) (?:over )?at)"
     r"(?:(?!\b(?:was|were|is|are) (?!about|\d)|[;)] )[^\n]){0,32}$"
 )
 _PEAK = re.compile(r"(?<![\w.])\d{2,4}(?:\.\d+)?(?![\w.]*\w| ?(?:%|°|min|nm|MHz|Hz))")
 _SPECTRUM = re.compile(r"MS\b|\bm/[ze]\b|[Mm]ass spec|[(\[]M ?[+-]|\bMH ?\+|\bM ?\+")
 _OTHER_DATA = re.compile(r"NMR|\bIR\b|\bUV\b|Anal|\b[Mm]\.? ?p\b|δ|\n")
-_COMPUTED = re.compile(r"(?i:calc\w*|requires?|expected|theor\w*|exact mass)(?:(?![Ff]ound|obs|meas).){0,60}?(?<![\w.])\d{2,4}(?:\.\d+)?(?!\w)")
+_COMPUTED = re.compile(
+    r"(?i:calc\w*|requires?|expected|theor\w*|exact mass)(?:(?![Ff]ound|obs|meas).){0,60}?(?<![\w.])\d{2,4}"
+    r"(?:\.\d+)?(?!\w)"
+)
 
 
 def _triggers(passage: Passage, draft: Draft) -> list[Action]:
@@ -83,7 +90,10 @@ def find_peaks(text: str, start: int, end: int) -> list[Quantity]:
     peaks = []
     while cue := _SPECTRUM.search(text, start, end):
         other = _OTHER_DATA.search(text, cue.end(), min(end, cue.end() + 160))
-        first, start = max(start, cue.start() - (10 if cue[0][0] in "([M" and cue[0] != "MS" else 0)), other.start() if other else min(end, cue.end() + 160)
+        first, start = (
+            max(start, cue.start() - (10 if cue[0][0] in "([M" and cue[0] != "MS" else 0)),
+            other.start() if other else min(end, cue.end() + 160),
+        )
         computed = [match.span() for match in _COMPUTED.finditer(text, first, start)]
         for number in _PEAK.finditer(text, first, start):
             is_intensity = text[number.start() - 1] == "(" and text[number.end() : number.end() + 1] == ")"

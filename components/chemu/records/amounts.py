@@ -7,17 +7,29 @@ from chemu.records.drafts import MEASURES, Aside, Item
 from chemu.records.passage import Passage, within
 from chemu.records.words import FILLERS, is_solvent
 
-_FORMS = r"(?:solution|suspension|dispersion|slurry|mixture|sample|portions?|amount|quantity|aliquot|crystals|powder|gas|metal|pellets|turnings|dust|flakes|complex|salt|catalyst|resin|solid|liquid)"
+_FORMS = (
+    r"(?:solution|suspension|dispersion|slurry|mixture|sample|portions?|amount|quantity|aliquot|crystals|powder|gas"
+    r"|metal|pellets|turnings|dust|flakes|complex|salt|catalyst|resin|solid|liquid)"
+)
 # What may stand between an amount and the name after it; # is another amount.
 _LEADS_TO_NAME = re.compile(
-    rf"\.?(?:,? ?(?:\([^()]*\)|\[[^\[\]]*\])|[,;/]? ?#\.?)*,?(?: (?:of|each|strength|{FILLERS}|{_FORMS}|#|[\d:/]+|[a-z]+(?:ed|ly)|by weight|w/[wv]|\([^()]*\))(?![\w-])\.?,?)*+ ?",
+    rf"\.?(?:,? ?(?:\([^()]*\)|\[[^\[\]]*\])|[,;/]? ?#\.?)*,?(?: (?:of|each|strength|{FILLERS}|{_FORMS}|#"
+    r"|[\d:/]+|[a-z]+(?:ed|ly)|by weight|w/[wv]|\([^()]*\))(?![\w-])\.?,?)*+ ?",
     re.IGNORECASE,
 )
-_LEADS_TO_ASIDE = re.compile(rf"(?:,? (?:{_FORMS}|{FILLERS}|as|in (?:mineral )?oil|(?:listed |shown |given |named )?(?:(?:of|in|from) [Tt]able \w+|below)|#|\d+[a-z]?|[IVX]+))*,? ?")
+_LEADS_TO_ASIDE = re.compile(
+    rf"(?:,? (?:{_FORMS}|{FILLERS}|as|in (?:mineral )?oil|(?:listed |shown |given |named )?(?:(?:of|in"
+    r"|from) [Tt]able \w+|below)|#|\d+[a-z]?|[IVX]+))*,? ?"
+)
 _TRAILS = re.compile(rf"(?: (?:aqueous|{_FORMS}))*[,:]? (?:in an amount of |weighing )?")
 _ENDS_PHRASE = re.compile(r"\.?(?: ?\([^()]*\))?(?:[,;.:]|$| (?:and|was|were|is|are|in|at)\b|\n)")
-_OTHER_MATTER = re.compile(r"\b(?:prepared|obtained|made|derived|generated|contain(?:ing|ed|s)|from|in place of|instead of)\b")
-_VESSEL = re.compile(r"[ ,-]*(?:[\w-]+,? ){0,4}?(?:flask|vessel|reactor|autoclave|vial|tube|bottle|beaker|funnel|column|cartridge|kettle|RBF)\b")
+_OTHER_MATTER = re.compile(
+    r"\b(?:prepared|obtained|made|derived|generated|contain(?:ing|ed|s)|from|in place of|instead of)\b"
+)
+_VESSEL = re.compile(
+    r"[ ,-]*(?:[\w-]+,? ){0,4}?(?:flask|vessel|reactor|autoclave|vial|tube|bottle|beaker|funnel|column"
+    r"|cartridge|kettle|RBF)\b"
+)
 
 
 def _masked(passage: Passage, start: int, end: int) -> str:
@@ -33,7 +45,11 @@ def _claim_leading(passage: Passage, item: Item, start: int, free: set[Quantity]
     candidates = [each for each in passage.quantities_in(start, item.start) if each in free]
     for i, first in enumerate(candidates):
         gap = _masked(passage, first.end, item.start)
-        if _LEADS_TO_NAME.fullmatch(gap) and not _VESSEL.match(gap) and not re.search(r"(?<!\w)ed,|^,(?! #)|\b(?:add|wash|yield|afford|treat|dissolv)ed", gap):
+        if (
+            _LEADS_TO_NAME.fullmatch(gap)
+            and not _VESSEL.match(gap)
+            and not re.search(r"(?<!\w)ed,|^,(?! #)|\b(?:add|wash|yield|afford|treat|dissolv)ed", gap)
+        ):
             item.amounts += candidates[i:]
             free -= set(candidates[i:])
             return
@@ -44,7 +60,9 @@ def _claim_aside(passage: Passage, item: Item, aside: Aside, free: set[Quantity]
     if (other := _OTHER_MATTER.search(passage.text, aside.start, aside.end)) and (
         named := [each for each in passage.items_in(other.end(), aside.end) if each.kind != "citation"]
     ):
-        found = [each for each in found if each.start < other.start() or each.start > named[-1].reach and each.unit != "%"]
+        found = [
+            each for each in found if each.start < other.start() or each.start > named[-1].reach and each.unit != "%"
+        ]
     item.amounts += found
     free -= set(found)
 
@@ -53,17 +71,28 @@ def _claim_trailing(passage: Passage, item: Item, end: int, free: set[Quantity])
     """ "X solution (5 mL)", "X, 5 g (20 mmol), was added"."""
     if not item.is_measured:
         aside = next((each for each in passage.asides if item.reach <= each.start < end and not each.owner), None)
-        is_loose = aside and not any(each in free for each in passage.quantities_in(item.reach, aside.start) if each.unit in MEASURES)
-        if aside and is_loose and _LEADS_TO_ASIDE.fullmatch(_masked(passage, item.reach, aside.start)):
+        is_loose = aside and not any(
+            each in free for each in passage.quantities_in(item.reach, aside.start) if each.unit in MEASURES
+        )
+        if (
+            aside
+            and is_loose
+            and passage.quantities_in(aside.start, aside.end)
+            and _LEADS_TO_ASIDE.fullmatch(_masked(passage, item.reach, aside.start))
+        ):
             aside.owner = item
             item.own_asides.append(aside)
             _claim_aside(passage, item, aside, free)
     first = next((each for each in passage.quantities_in(item.reach, end) if each in free), None)
-    if first and not item.is_measured and first.unit in MEASURES and _TRAILS.fullmatch(passage.text, item.reach, first.start):
-        if ending := _ENDS_PHRASE.match(passage.text, first.end, passage.end):
-            found = passage.quantities_in(first.start, ending.end())
-            item.amounts += found
-            free -= set(found)
+    if (
+        first
+        and not item.is_measured
+        and first.unit in (*MEASURES, "%")
+        and _TRAILS.fullmatch(passage.text, item.reach, first.start)
+    ) and (ending := _ENDS_PHRASE.match(passage.text, first.end, passage.end)):
+        found = passage.quantities_in(first.start, ending.end())
+        item.amounts += found
+        free -= set(found)
 
 
 def _share_with_solute(item: Item) -> None:

@@ -27,24 +27,44 @@ class Builder:
     def _bounds(self, section: Section) -> tuple[int, int]:
         """The whole procedure, unless it holds other sections with records."""
         procedure = section.procedure
-        if procedure and self._sections_of_procedure[procedure] == 1 and procedure not in self._with_tables and section in self._with_records and not section.is_entry:
+        if (
+            procedure
+            and self._sections_of_procedure[procedure] == 1
+            and procedure not in self._with_tables
+            and section in self._with_records
+            and not section.is_entry
+        ):
             return procedure
         first = section
-        while first.parent and first.parent.steps[0] is first and first.parent.procedure == procedure and first.parent not in self._with_records and not any(draft.inputs for draft in first.parent.drafts):
+        while (
+            first.parent
+            and first.parent.steps[0] is first
+            and first.parent.procedure == procedure
+            and first.parent not in self._with_records
+            and not any(draft.inputs for draft in first.parent.drafts)
+        ):
             first = first.parent
         return first.start, section.end
 
     def _label(self, section: Section | None) -> list[str]:
         if section is None:
             return []
-        own = [self.normal.text[section.start + section.label.start : section.start + section.label.end].strip(" :.")] if section.label else []
+        own = (
+            [self.normal.text[section.start + section.label.start : section.start + section.label.end].strip(" :.")]
+            if section.label
+            else []
+        )
         return self._label(section.parent) + own
 
     def _reaction(self, draft: Draft) -> Reaction:
         section = draft.section
         start, end = (draft.start, draft.end) if section.is_table else self._bounds(section)
         end = start + len(self.normal.text[start:end].rstrip())
-        labels = [draft.row_label] if (draft.row_label or "").lower().startswith("ex") else [*self._label(section), draft.row_label]
+        labels = (
+            [draft.row_label]
+            if (draft.row_label or "").lower().startswith("ex")
+            else [*self._label(section), draft.row_label]
+        )
         compounds = {item: self._compound(item) for item in (*draft.inputs, *draft.products)}
         return Reaction(
             self.doc,
@@ -102,6 +122,10 @@ class Builder:
         target = link.target
         if target is None:
             return ProcedureLink(link.kind, *self._written(link.mention))
-        last = next((draft.section for draft in reversed(target.all_drafts) if draft.products), target) if target not in self._with_records and link.kind == "input" else target
+        last = (
+            next((draft.section for draft in reversed(target.all_drafts) if draft.products), target)
+            if target not in self._with_records and link.kind == "input"
+            else target
+        )
         start, end = self._bounds(last)
         return ProcedureLink(link.kind, *self._written(link.mention), self.normal.to_given(start, end))

@@ -1,5 +1,6 @@
 """Tests a record against the patent's own numbers."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -8,6 +9,8 @@ from chemu.records.types import Check, Compound, Reaction
 
 if TYPE_CHECKING:
     from rdkit.Chem import Mol
+
+    from chemu.chemistry.structure import Structure
 
 _TOLERANCE = 0.05
 _YIELD_TOLERANCE = 0.07
@@ -42,6 +45,16 @@ def _rounding(value: float) -> float:
     return min(0.5 / int(digits or 1), 0.25)
 
 
+def _weight(structure: "Structure") -> float:
+    """Per molecule of the main component: a hemihydrate is written with two."""
+    parts = structure.smiles.split(".")
+    main = max(parts, key=len)
+    is_neutral = "+]" not in main.replace("[N+]", "") and not re.search(
+        r"\[[A-Z][a-z]?\+\d?\]", ".".join(part for part in parts if part != main)
+    )
+    return structure.weight / (parts.count(main) if is_neutral and len(set(parts)) > 1 else 1)
+
+
 def _is_diluted(compound: Compound) -> bool:
     return any(amount.unit in ("M", "N") for amount in compound.amounts)
 
@@ -50,7 +63,7 @@ def _moles_by_mass(compound: Compound, grams: float) -> list[float]:
     """As weighed, and allowing for a stated strength."""
     if compound.structure is None:
         return []
-    moles = 1000 * grams / compound.structure.weight
+    moles = 1000 * grams / _weight(compound.structure)
     return [moles * amount.value / 100 for amount in compound.amounts if amount.unit == "%"] + [moles]
 
 
@@ -85,11 +98,15 @@ def _check_yield(reaction: Reaction) -> Check:
     outcome = Check("unchecked")
     for product in reaction.products:
         grams, stated = product.amount("g"), product.yield_percent
-        if not (grams and stated and supplies and product.structure) or any("steps" in each for each in product.yield_qualifiers):
+        if not (grams and stated and supplies and product.structure) or any(
+            "steps" in each for each in product.yield_qualifiers
+        ):
             continue
-        made = 1000 * grams / product.structure.weight
+        made = 1000 * grams / _weight(product.structure)
         # The yield may be based on any reactant, and two of one may make one of the product.
-        computed = [100 * made / supply for supply in supplies] + [200 * made / supplies[0]] * _may_dimerise(reactants, product)
+        computed = [100 * made / supply for supply in supplies] + [200 * made / supplies[0]] * _may_dimerise(
+            reactants, product
+        )
         allowed = stated * (_YIELD_TOLERANCE + _rounding(grams) / 2) + 0.5
         if close := [each for each in computed if abs(each - stated) <= allowed]:
             outcome = Check("passed", f"stated {stated:g}%, computed {close[0]:.1f}%")

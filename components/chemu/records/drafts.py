@@ -29,6 +29,7 @@ class Item:
     name: str
     kind: Kind
     tag: str | None = None
+    noun: str = ""  # "ester", of "the ester from step 2"
     labels: tuple[Label, ...] = ()
     # Its sentence, in outline: see `Passage`.
     before: str = ""
@@ -129,6 +130,7 @@ class Section:
     parent: "Section | None" = field(default=None, repr=False)
     procedure: tuple[int, int] | None = None
     is_table: bool = False
+    is_caption: bool = False
     is_lead_in: bool = False
     is_entry: bool = False
     title: Item | None = None

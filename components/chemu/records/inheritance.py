@@ -5,10 +5,14 @@ from dataclasses import replace
 from os.path import commonprefix
 
 from chemu.records import words
-from chemu.records.drafts import Draft, Item, Link, Section
+from chemu.records.drafts import Draft, Item, Link, Section, name_key
+from chemu.records.inputs import ROLE_WORDS
 from chemu.records.references import Index
 
 _SHORTEST_SHARED_ENDING = 5
+_SWAPS = re.compile(
+    r"\b(?:where(?:as)?|replac|substitut|instead|place of|lieu|rather|swap|exchang|chang|switch|formerly|not\b|§ for §)"
+)
 
 
 def _model_of(section: Section | None) -> Draft | None:
@@ -25,7 +29,11 @@ def _shared_ending(first: Item, second: Item) -> int:
 def _counterpart(item: Item, candidates: list[Item]) -> Item | None:
     """The one whose name ends most alike, as "4-bromobenzoyl chloride" and "benzoyl chloride" do."""
     ranked = sorted(((_shared_ending(item, each), each) for each in candidates), key=lambda pair: -pair[0])
-    is_clear = ranked and ranked[0][0] >= min(_SHORTEST_SHARED_ENDING, len(item.key)) and not (ranked[1:] and ranked[1][0] == ranked[0][0])
+    is_clear = (
+        ranked
+        and ranked[0][0] >= min(_SHORTEST_SHARED_ENDING, len(item.key))
+        and not (ranked[1:] and ranked[1][0] == ranked[0][0])
+    )
     return ranked[0][1] if is_clear else None
 
 
@@ -33,11 +41,12 @@ def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[I
     """What is left of the model's inputs, and the new inputs whose place among them is known."""
     placed = set()
     for old in draft.replaced:
-        twins = [each for each in offered if old.keys & each.keys or words.same_shorthand(old.name, each.name)]
-        if not twins and not old.is_specific:
-            by_role = {"solvent": "solvent", "base": "reagent", "catalyst": "reagent"}.get(old.name.lower())
+        noun = old.noun or old.name
+        twins = [each for each in offered if (old.keys | {name_key(noun)}) & each.keys]
+        if not twins and (old.noun or not old.is_specific):
+            by_role = ROLE_WORDS.get(noun.lower())
             pool = [each for each in offered if each.role == (by_role or "reactant")]
-            pool = [each for each in pool if words.is_a(each.origin.name, old.name)] or pool
+            pool = [each for each in pool if words.is_a(each.origin.name, noun)] or pool
             twin = pool[0] if len(pool) == 1 else _counterpart(old, pool)
             twins = [twin] if twin else []
         if twins and old.replacement:
@@ -51,11 +60,31 @@ def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[I
     return offered, placed
 
 
+def _notice_replaced(draft: Draft, model: Draft) -> None:
+    """In a sentence about a replacement, whatever its wording, what the model has and this run does not weigh goes."""
+    known = {key for item in model.inputs for key in item.keys}
+    new = [item for item in draft.inputs if item.is_specific and not item.keys & known and item.role != "workup"]
+    old = [
+        item
+        for item in draft.inputs
+        if item.keys & known and not item.is_measured and _SWAPS.search(item.before + item.after)
+    ]
+    if not draft.replaced and new and len(old) == 1:
+        old[0].replacement = min(new, key=lambda item: abs(item.start - old[0].start))
+        draft.inputs.remove(old[0])
+        draft.replaced.append(old[0])
+
+
 def _inherit(draft: Draft, model: Draft) -> None:
+    _notice_replaced(draft, model)
     offered, placed = _drop_replaced(draft, list(model.inputs))
     is_replacement = len(offered) < len(model.inputs) and (bool(placed) or draft.section.is_lead_in)
     for item in draft.inputs:
-        twins = [each for each in offered if item.keys & each.keys and not any(key.startswith("column ") for key in item.keys & each.keys)]
+        twins = [
+            each
+            for each in offered
+            if item.keys & each.keys and not any(key.startswith("column ") for key in item.keys & each.keys)
+        ]
         if twins:
             item.role = twins[0].role if item.role != "workup" else item.role
             placed.add(item)
@@ -70,8 +99,12 @@ def _inherit(draft: Draft, model: Draft) -> None:
     reactants = [item for item in new if item.role == "reactant"]
     if len(reactants) == len(open_slots) == 1 and not reactants[0].is_measured:
         reactants[0].amounts = [amount for amount in open_slots[0].amounts if amount.unit in ("mmol", "equiv")]
-    unplaced = {item.role for item in new if item.role != "reactant" and not any(slot.role == item.role for slot in slots)}
-    is_bare_method = not any(product.origin.is_specific for product in model.products) and (model.is_template or draft.section.is_table)
+    unplaced: set[str] = {
+        item.role for item in new if item.role != "reactant" and not any(slot.role == item.role for slot in slots)
+    }
+    is_bare_method = not any(product.origin.is_specific for product in model.products) and (
+        model.is_template or draft.section.is_table
+    )
     for item in reactants if len(reactants) > len(open_slots) and not (is_bare_method and not open_slots) else ():
         if twin := _counterpart(item, [each for each in offered if each.role == "reactant"]):
             offered.remove(twin)
@@ -89,7 +122,11 @@ def _inherit(draft: Draft, model: Draft) -> None:
 
 def _makes_the_same(draft: Draft, model: Draft) -> bool:
     made = [product for product in draft.products if product.origin.is_specific]
-    return not made and (draft.is_repeat or draft.section.is_table) or any(each.keys & other.keys for each in made for other in model.products)
+    return (
+        not made
+        and (draft.is_repeat or draft.section.is_table)
+        or any(each.keys & other.keys for each in made for other in model.products)
+    )
 
 
 def _share_product(draft: Draft, model: Draft) -> None:
@@ -107,19 +144,47 @@ def follow_models(index: Index) -> None:
             targets = [(mention, index.find_section(mention, section)) for mention in draft.models]
             draft.links += [Link("analogy", mention, target) for mention, target in targets]
             is_brief = not any(item.role == "solvent" and item.is_measured for item in draft.inputs) or section.is_table
-            model = next(filter(None, (_model_of(target) for _, target in targets)), None) if len({target for _, target in targets} - {None}) == 1 else None
-            if not targets and i and (draft.follows_previous or draft.replaced) and not section.is_table and not draft.is_parallel:
+            model = (
+                next(filter(None, (_model_of(target) for _, target in targets)), None)
+                if len({target for _, target in targets} - {None}) == 1
+                else None
+            )
+            if (
+                not targets
+                and i
+                and (draft.follows_previous or draft.replaced)
+                and not section.is_table
+                and not draft.is_parallel
+            ):
                 model = section.drafts[0]
-            elif not targets and standing and is_brief and (section.is_entry or section.is_table or draft.follows_previous or draft.is_parallel):
+            elif (
+                not targets
+                and standing
+                and is_brief
+                and (section.is_entry or section.is_table or draft.follows_previous or draft.is_parallel)
+            ):
                 mention, target = standing
                 model = _model_of(target)
                 draft.links += [Link("analogy", mention, target)] if mention else []
-            elif not targets and (section.is_table or draft.follows_previous and is_brief or draft.replaced and draft.is_repeat):
+            elif not targets and (
+                section.is_table
+                or draft.follows_previous
+                and is_brief
+                or draft.replaced
+                and (draft.is_repeat or is_brief)
+            ):
                 earlier = index.previous(section)
-                model = _model_of(earlier) if earlier and (not section.is_table or earlier.example is section.example or not earlier.example.label) else None
+                model = (
+                    _model_of(earlier)
+                    if earlier
+                    and (not section.is_table or earlier.example is section.example or not earlier.example.label)
+                    else None
+                )
             if model and model is not draft and (draft.inputs or draft.replaced or draft.is_repeat and targets):
                 is_open = any(item.origin.kind == "generic" for item in model.with_role("reactant"))
-                model.is_template |= is_open and not any(each.origin.is_specific or each.is_measured for each in model.products)
+                model.is_template |= is_open and not any(
+                    each.origin.is_specific or each.is_measured for each in model.products
+                )
                 _inherit(draft, model)
                 if model.status == "prophetic" and section.is_table:
                     draft.status = "prophetic"

@@ -3,46 +3,97 @@
 import re
 
 from chemu.records import words
-from chemu.records.drafts import Draft, Item
+from chemu.records.drafts import Draft, Item, Section
 from chemu.records.folding import head_of, is_salt_alone, note_form
 from chemu.records.passage import Passage
 from chemu.records.types import Role
 
 WORKUP_VERB = re.compile(
-    r"\b(?i:quench|pour|extract|wash|dilut(?:ed|ion|ing)|filt[er]|evaporat|purif|partition|chromatograph|recrystalli|crystalli[sz]|tritura"
-    r"|acidif|basif|neutrali[sz]|work(?:ed|ing)?[- ]?up|elut|dried (?:over|with|\()|concentrated(?= (?:in|under|to|and|by|on)|[.,]))\w*"
+    r"\b(?i:quench|pour|extract|wash|dilut(?:ed|ion|ing)|filt[er]|evaporat|purif|partition|chromatograph"
+    r"|recrystalli|crystalli[sz]|tritura"
+    r"|acidif|basif|neutrali[sz]|work(?:ed|ing)?[- ]?up|elut|dried (?:over|with|\()|concentrated(?= (?:in|under"
+    r"|to|and|by|on)|[.,]))\w*"
 )
 _ROLES: dict[str | None, Role] = {"STARTING_MATERIAL": "reactant", "REAGENT_CATALYST": "reagent", "SOLVENT": "solvent"}
-_ROLE_WORDS: dict[str, Role] = {"solvent": "solvent", "base": "reagent", "catalyst": "reagent", "ligand": "reagent"}
-_GIVES_CARBON = re.compile(r"(?i:^(?:\d-)?(?:iodo|bromo)\w+ane$|(?:[^r]|ar|ter)yl (?:chloride|bromide|iodide|chloroformate|isocyanate)$|anhydride$|aldehyde$)")
+ROLE_WORDS: dict[str, Role] = {"solvent": "solvent", "base": "reagent", "catalyst": "reagent", "ligand": "reagent"}
+_GIVES_CARBON = re.compile(
+    r"(?i:^(?:\d-)?(?:iodo|bromo)\w+ane$|(?:[^r]|ar|ter)yl (?:chloride|bromide|iodide|chloroformate"
+    r"|isocyanate)$|anhydride$|aldehyde$|(?:amine|aniline)(?: hydrochloride)?$|^chloromethyl|thiolate$)"
+)
 _ATMOSPHERE = re.compile(r"nitrogen|argon|helium|air|N ?2|Ar|inert.*", re.IGNORECASE)
 _NOT_PUT_IN = re.compile(
-    r" (?:layers?|phases?|extracts?|fractions?|washings|bath|trap|evolution|uptake|absorption|content|tube|groups?|formed|liberated|evolved)\b|[ -]cool"
-    r"| (?:(?:was|were|is|are|had|has|been) )+(?:\w+ly )?(?:removed|evaporated|distilled|filtered|stripped|consumed|evolved|absorbed|separated|disappeared)"
+    r" (?:layers?|phases?|extracts?|fractions?|washings|bath|trap|evolution|uptake|absorption|content|tube"
+    r"|groups?|formed|liberated|evolved)\b|[ -]cool"
+    r"| (?:(?:was|were|is|are|had|has|been) )+(?:\w+ly )?(?:removed|evaporated|distilled|filtered|stripped"
+    r"|consumed|evolved|absorbed|separated|disappeared)"
 )
-_TAKEN_OUT = re.compile(r"\b(?:remov\w+|evaporat\w+|evolution|distill\w+|filter\w+|consumption|disappearance|free|based|relative|respect|purity|conversion|selectivity)(?: (?:of|off|on|to|from))? $")
-_HAS_VERB = re.compile(r"\b(?:was|were|is|are|with|from|in|gave|gives?|add|and|to|\w{2,}(?:ed|ing|tion))\b")
+_TAKEN_OUT = re.compile(
+    r"\b(?:remov\w+|evaporat\w+|evolution|distill\w+|filter\w+|consumption|disappearance|free|based|relative"
+    r"|respect|purity|conversion|selectivity|ratio)(?: (?:of|off|on|to))? $"
+)
+_HAS_VERB = re.compile(
+    r"\b(?:was|were|is|are|with|from|in|gave|gives?|produces|affords|yields|add|and|to|\w{2,}(?:ed|ing|tion|ment))\b"
+)
 _CARRIED = re.compile(
-    r"(?i:\b(?:this|these|it|which|that|latter|above"
-    rf"|the (?:\w+ ){{0,2}}(?:crude|residue|solid|oil|product|intermediate|material|resulting|whole|{words.CLASS_NOUNS}))\b)"
+    r"(?i:\b(?:this|these|it|which|that|latter|above|the \w+ was (?:then )?(?:dissolved|taken|suspended|treated|heated)"
+    r"|the (?:\w+ ){0,2}(?:crude|residue|solid|oil|product|intermediate|material|resulting|whole"
+    rf"|{words.CLASS_NOUNS}))\b)"
 )
-_STARTS_AFRESH = re.compile(r"(?i:similar|analog|likewise|\bsame (?:way|manner|method|proc)|like manner|in place of|instead of|repeat)")
+_STARTS_AFRESH = re.compile(
+    r"(?i:similar|analog|likewise|\bsame (?:way|manner|method|proc)|like manner|in place of|instead of|repeat)"
+)
 
 
-def _is_put_in(passage: Passage, item: Item) -> bool:
+def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
     if item.is_measured or item.is_slot or item.citation and not item.aside:
         return not (item.kind == "vague" and item.aside)
+    if (
+        not item.is_specific
+        and not item.aside
+        and re.fullmatch(
+            r"(?:to |whole of |all of )?(?:(?:stirred )?(?:solution|mixture|suspension) of )?", item.before
+        )
+    ):
+        # "The residue was dissolved", as a step's first words, is what the step before it made.
+        is_first = not any(each.use == "input" for each in passage.items_in(passage.start, item.start))
+        if is_first and item.name.lower() not in ROLE_WORDS:
+            return True
     if item.kind == "vague" or _ATMOSPHERE.fullmatch(item.name) or is_salt_alone(item):
         return False
     if item.kind == "generic":
         return item.tag == "STARTING_MATERIAL" and not item.aside
-    if _NOT_PUT_IN.match(item.after) or _TAKEN_OUT.search(item.before):
+    is_stray_number = (
+        item.kind == "reference" and not item.labels and re.match(r" (?!and|w|in|is|to|gave)[a-z¤]", item.after)
+    )
+    if (
+        is_stray_number
+        or re.search(r" groups?$", item.name)
+        or _NOT_PUT_IN.match(item.after)
+        or _TAKEN_OUT.search(item.before)
+    ):
         return False
-    if item.aside and item.aside.owner and head_of(item.aside.owner).use == "input" and head_of(item.aside.owner).is_specific:
+    if (
+        item.aside
+        and item.aside.owner
+        and head_of(item.aside.owner).use == "input"
+        and head_of(item.aside.owner).is_specific
+    ):
         return words.is_solvent(item.name)
     if item.aside:
-        return item.tag in _ROLES or bool(re.search(r"\b(?:from|in|using|with) $", item.before)) or words.is_workup_aid(item.name) or words.is_solvent(item.name)
-    if item.tag is None and words.is_shorthand(item.name) and not re.search(r"\b(?:with|in|of|and|added|over|using|from|to|into|by) $|^$|§, $", item.before):
+        return (
+            item.tag in _ROLES
+            or section.is_entry
+            and item.kind == "name"
+            and not words.is_shorthand(item.name)
+            or bool(re.search(r"\b(?:from|in|using|with) $", item.before))
+            or words.is_workup_aid(item.name)
+            or words.is_solvent(item.name)
+        )
+    if (
+        item.tag is None
+        and words.is_shorthand(item.name)
+        and not re.search(r"\b(?:with|in|of|and|added|over|using|from|to|into|by) $|^$|§, $", item.before)
+    ):
         return False
     return bool(_HAS_VERB.search(item.before + item.after)) or len(passage.outlines) < 3
 
@@ -54,8 +105,8 @@ def _guess_role(item: Item) -> Role:
 
 
 def _role(item: Item, in_workup: bool, is_late: bool) -> Role:
-    if item.kind == "generic" and (item.is_slot or item.name.lower() in _ROLE_WORDS):
-        return _ROLE_WORDS.get(item.name.lower(), "reactant")
+    if item.kind == "generic" and (item.is_slot or item.name.lower() in ROLE_WORDS):
+        return ROLE_WORDS.get(item.name.lower(), "reactant")
     if item.is_precursor:
         return "solvent" if words.is_solvent(item.name) else "reagent"
     is_common = words.is_solvent(item.name) or words.is_reagent(item.name) or words.is_workup_aid(item.name)
@@ -85,7 +136,12 @@ def _merge(items: list[Item]) -> list[Item]:
     by_key: dict[str, list[Item]] = {}
     for item in items:
         keys = item.keys or {item.key}
-        twins = [twin for key in sorted(keys) for twin in by_key.get(key, ()) if twin.kind != "name" or item.kind != "name" or key in (twin.key, item.key)]
+        twins = [
+            twin
+            for key in sorted(keys)
+            for twin in by_key.get(key, ())
+            if twin.kind != "name" or item.kind != "name" or key in (twin.key, item.key)
+        ]
         twin = next((each for each in twins if (each.role == "workup") == (item.role == "workup")), None)
         twin = twin or (twins[0] if twins and not item.is_measured and item.role == "workup" else None)
         if twin is None:
@@ -103,20 +159,34 @@ def _merge(items: list[Item]) -> list[Item]:
 def _merge_back_references(passage: Passage, items: list[Item]) -> None:
     """ "This acid chloride (2 g)" weighs what was named before."""
     for i, item in enumerate(items):
-        if item.kind in ("generic", "vague") and not item.is_slot and re.search(r"(?:[Tt]his|[Tt]he|above) $", passage.text_before(item.start)):
-            named = [each for each in items[:i] if each.kind == "name" and each.role == "reactant" and not each.is_measured]
-            if twin := next((each for each in reversed(named) if item.kind == "vague" or words.is_a(each.name, item.name)), None):
+        if (
+            item.kind in ("generic", "vague")
+            and not item.is_slot
+            and re.search(r"(?:[Tt]his|[Tt]he|above) $", passage.text_before(item.start))
+        ):
+            named = [
+                each for each in items[:i] if each.kind == "name" and each.role == "reactant" and not each.is_measured
+            ]
+            if twin := next(
+                (each for each in reversed(named) if item.kind == "vague" or words.is_a(each.name, item.name)), None
+            ):
                 twin.amounts, item.merged_into = twin.amounts + item.amounts, twin
 
 
 def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
     """`earlier` is the reaction before this one in the same section."""
-    items = [item for item in passage.items_in(draft.start, draft.end) if item.use == "input" and _is_put_in(passage, item)]
+    items = [
+        item
+        for item in passage.items_in(draft.start, draft.end)
+        if item.use == "input" and _is_put_in(passage, item, draft.section)
+    ]
     workup = _workup_start(passage, draft, items) if items else draft.end
     weighed = [item for item in items if item.tag == "STARTING_MATERIAL" or item.has("mmol")] or items[:1]
     charged = passage.sentence_at(weighed[-1].start)[1] if items else draft.end
     for item in items:
         item.role = _role(item, item.start > workup, item.start >= charged)
+        if words.is_solvent(item.name) and re.match(r"[:/]§| in §", item.after):  # an eluent's share is no strength
+            item.amounts = [amount for amount in item.amounts if amount.unit != "%"]
         if item.role == "reactant":
             salt_remark = re.compile(r",? as (?:the|its|an?) [\w -]{1,30}").match(passage.text, item.reach, passage.end)
             note_form(passage, item, salt_remark.end() if salt_remark else item.reach)
@@ -124,12 +194,26 @@ def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
     items = [item for item in items if not item.merged_into]
     # "The residue (2 g) was dissolved" and "the ester was added" speak of what is already there.
     first = next((item for item in items if item.role == "reactant"), None)
-    items = [item for item in items if item.is_specific or item.is_slot or item is first or item.start < workup and item.kind == "generic" and (item.is_measured or item.tag != "STARTING_MATERIAL") or item.start < workup and item.has("mmol") and passage.sentence_number(item.start) == passage.sentence_number(items[0].start)]
+    items = [
+        item
+        for item in items
+        if item.is_specific
+        or item.is_slot
+        or item is first
+        or item.start < workup
+        and item.kind == "generic"
+        and (item.is_measured or item.tag != "STARTING_MATERIAL")
+        or item.start < workup
+        and item.has("mmol")
+        and passage.sentence_number(item.start) == passage.sentence_number(items[0].start)
+    ]
     draft.inputs = _merge(items)
     if earlier and len(earlier.products) == 1 and not draft.is_parallel:
         _carry_over(passage, draft, earlier.products[0])
     if not draft.with_role("reactant"):
-        candidates = [item for item in draft.with_role("reagent") if item.is_measured and not words.is_reagent(item.name)]
+        candidates = [
+            item for item in draft.with_role("reagent") if item.is_measured and not words.is_reagent(item.name)
+        ]
         for item in candidates[:1]:
             item.role = "reactant"
 
@@ -140,11 +224,22 @@ def _carry_over(passage: Passage, draft: Draft, product: Item) -> None:
             if item.keys & product.keys:
                 item.role, item.source = "reactant", product if item.kind != "name" else None
         return
-    end = min([draft.end, *(item.start for item in passage.items_in(draft.start, draft.end) if item.use == "product" and item.is_specific)])
+    end = min(
+        [
+            draft.end,
+            *(
+                item.start
+                for item in passage.items_in(draft.start, draft.end)
+                if item.use == "product" and item.is_specific
+            ),
+        ]
+    )
     if _STARTS_AFRESH.search(passage.text, draft.start, end):
         return
     unnamed = next((item for item in draft.inputs if item.kind in ("vague", "generic", "title")), None)
     if unnamed:
         unnamed.role, unnamed.source = "reactant", product
-    elif _CARRIED.search(passage.text, draft.start, end) or not any(item.has("g") for item in draft.with_role("reactant")):
+    elif _CARRIED.search(passage.text, draft.start, end) or not any(
+        item.has("g") for item in draft.with_role("reactant")
+    ):
         draft.inputs.insert(0, Item(product.start, product.end, product.name, "reference", source=product))

@@ -6,136 +6,86 @@ from collections.abc import Iterator, Sequence
 from chemu.chemistry.quantities import Quantity
 from chemu.records import words
 from chemu.records.drafts import MEASURES, Item, Kind
+from chemu.records.name_runs import WORD, bracket_depth, trim, word_runs
 from chemu.records.words import FILLERS, SOLVENTS, VAGUE_NOUNS, any_of
 from chemu.schema import COMPOUND_LABELS, Mention
-from chemu.text.headings import Label, mentioned_labels
+from chemu.text.headings import STEP, Label, mentioned_labels
 
 _BLANK = "\0"
-_WORD = re.compile(r"(?:[^\s\0/:;=→]|(?<=Pd|Pt|Rh|Ru)/(?=C|Ba|Al)|(?<=[a-z']):(?=\d+'?,\d)|(?<=[\d'a-z]);(?=\d)|(?<=\+)/)+")
 _MIXTURE = re.compile(rf"(?<![\w-]){SOLVENTS}(-+)(?={SOLVENTS}(?![\w(]))", re.IGNORECASE)
 _MARKUP = re.compile(r"<img>.*?</img>|</?\w+>|##STR\d+##|(?<=[a-z)])--+(?=[A-Za-z])|-+>")
-_MARK = re.compile(r"\((?:0|[IV]+|[±+-]|\+/?-|rac|(?:\d*[a-z]?[RSEZ]{1,2}\*?,? ?)+)\)-?|\d+'?,|[a-z]?\d*[NOS]\d?'?,?|di|tri|bis|tert\.?|(?:cis|trans|endo|exo),?|rac")
-_INVERTED = re.compile(r"\S+yl ester\b|(?:mono|di|tri)?hydro(?:chlor|brom)ide\b(?! of)|\w+ium salt\b(?! of)")
-_JOINED = re.compile(r" (?:on|over) (?:activated )?(?:carbon|charcoal|alumina|barium sul\w+|calcium carbonate)\b| (?:reagent|periodinane|base)\b")
+_JOINED = re.compile(
+    r" (?:on|over) (?:activated )?(?:carbon|charcoal|alumina|barium sul\w+|calcium carbonate)\b| (?:reagent"
+    r"|periodinane|base)\b"
+)
 _TITLE = re.compile(
     r"\b(?:(?:(?:above|sub)[- ]?)?(?:en)?titled?|head(?:ing|er|line)|above[- ](?:named|identified)|captioned|named)[ -]"
-    rf"(?:{VAGUE_NOUNS}|{words.CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:title|heading)",
+    rf"(?:{VAGUE_NOUNS}|{words.CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:title"
+    r"|heading)",
     re.IGNORECASE,
 )
-_BY_FORMULA = re.compile(r"\b[Cc]ompounds? (?:of|represented by) (?:the )?[Ff]ormula (?:\(([\w'.-]{1,12})\)|([IVX\d][\w-]{0,8}))")
-_EARLIER = re.compile(r"\b(?:previous|preceding|last|prior|foregoing|above) (?:step|stage|example|reaction|preparation)\b")
+_BY_FORMULA = re.compile(
+    r"\b[Cc]ompounds? (?:of|represented by) (?:the )?[Ff]ormula (?:\(([\w'.-]{1,12})\)|([IVX\d][\w-]{0,8}))"
+)
+_BARE_STEP = re.compile(
+    r"(?:(?:product|compound|material) of|from|(?:obtained|prepared|described|as) (?:in|under)) (\(?(?:[a-hA-H]"
+    r"|[ivx]{1,3}|\d)\))(?![-\w])"
+)
+_EARLIER = re.compile(
+    r"\b(?:previous|preceding|last|prior|foregoing|above) (?:step|stage|example|reaction|preparation)\b"
+)
 _VAGUE = re.compile(rf"(?<![\w-])(?:{VAGUE_NOUNS}|{words.CLASS_NOUNS})(?![\w-])", re.IGNORECASE)
 _BETWEEN_LABELS = re.compile(r",? \(?|,? (?:of|in|from) |[-/]")
 _CODE = re.compile(r"\(?[A-Z]{0,4}-?\d{1,5}[A-Za-z]{0,2}(?:[-.][A-Za-z\d]{1,3})?'?\)?|\(?[IVX]{1,5}[a-z]?\)?|[B-Z]")
 _FUNCTION_WORD = any_of("""
-    and or in into with was were is are be been to for from at as by then which when while after using added gave give gives
-    containing solution suspension mixture portions? under but that adding dissolved of form slowly dropwise respectively
+    and or in into with was were is are be been to for from at as by then which when while after using added gave give
+    gives containing solution suspension mixture portions? under but that adding dissolved of form slowly dropwise
+    respectively
 """)
 _NOT_IN_A_NAME = re.compile(
-    rf"[\0\n\t]+|(?<!\S){_FUNCTION_WORD}(?![\w-])|(?<![\w-])(?:{FILLERS}|(?!salt|crude){VAGUE_NOUNS}|(?!\w*substituted|activated)[a-z]{{3,}}ed)(?= |$)|[;:] |(?<=[a-z]{{3}})[,.] |(?<=[a-z])/(?=\w\w)", re.IGNORECASE
+    rf"[\0\n\t]+|(?<!\S){_FUNCTION_WORD}(?![\w-])|(?<![\w-])(?:{FILLERS}|(?!salt|crude){VAGUE_NOUNS}"
+    r"|(?!\w*substituted|activated)[a-z]{3,}ed)(?= |$)|[;:] |(?<=[a-z]{3})[,.] |(?<=[a-z])/(?=\w\w)",
+    re.IGNORECASE,
 )
 _MEASURED_PHRASE = re.compile(
-    rf"\0(?:\.? ?\([\0,;. ]+\))?\.? of (?:{FILLERS} |\0+ )*+((?:(?!{_FUNCTION_WORD}\b|an?\b|the\b|\w+ed\b)[^\s\0,;(]+ ?){{1,3}})"
+    rf"\0(?:\.? ?\([\0,;. ]+\))?\.? of (?:{FILLERS} |\0+ )*+((?:(?!{_FUNCTION_WORD}\b|an?\b|the\b"
+    r"|\w+ed\b)[^\s\0,;(]+ ?){1,3})"
 )
 _BEFORE_BRACKET = re.compile(rf"(?<!\S)(?!{_FUNCTION_WORD}\b|\w+(?:ed|ly|ing)\b)([^\s\0]+) \(\0+\.?[,;] \0")
 _NOT_A_NAME = re.compile(
-    rf"(?:{FILLERS}|yield|theory|this|it|which|them|each|solution|mixture|suspension|reaction|filtrate|layer|phase|slurry|flask"
-    r"|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion|volume|weight)\b(?!-)",
+    rf"(?:{FILLERS}|yield|theory|this|it|which|them|each|solution|mixture|suspension|reaction|filtrate|layer"
+    r"|phase|slurry|flask"
+    r"|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion|volume"
+    r"|weight)\b(?!-)",
     re.IGNORECASE,
 )
+NOT_NUMBERS = ("in", "is", "it", "if", "OF", "IN", "TO", "BY")
 _COMPOUND_KINDS = ("compound", "intermediate", "precursor", "material")
-_PAIRS = {"(": ")", "[": "]", "{": "}"}
-_LONGEST_NAME = 1000
-
-
-def _depth(text: str) -> int:
-    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
-
-
-def closing_bracket(text: str, start: int, end: int) -> int | None:
-    """The offset after the bracket that closes the one at `start`."""
-    depth = 0
-    for match in re.compile(r"[(\[{)\]}\n]").finditer(text, start, min(end, start + _LONGEST_NAME)):
-        if match[0] == "\n":
-            break
-        depth += 1 if match[0] in _PAIRS else -1
-        if depth == 0:
-            return match.end()
-    return None
-
-
-def _trim(text: str, start: int, end: int) -> tuple[int, int]:
-    """Without the punctuation and the brackets that belong to the sentence."""
-    while start < end:
-        depth = _depth(text[start:end])
-        if text[end - 1] in ' ,.;:"([{-' or (depth < 0 and text[end - 1] in ")]}"):
-            end -= 1
-        elif text[start] in ' ,.;:")]' or text[start] in _PAIRS and (closing_bracket(text, start, end) or end) == end and (depth > 0 or text[end - 1] in ")]}"):
-            start += 1
-        else:
-            break
-    return start, end
-
-
-def _word_runs(text: str) -> Iterator[tuple[int, int]]:
-    """Stretches of chemical words that read as one name."""
-    start = end = -1
-    last, is_named = "", False
-    for match in _WORD.finditer(text):
-        word = match[0]
-        bare = word.strip('.,"()[]{}')
-        chemical = words.is_chemical(bare)
-        if not (chemical or last or _MARK.fullmatch(word)):
-            continue
-        is_part = chemical or _MARK.fullmatch(word) or bare in ("salt", "salts") or bare[-2:] == "ic"
-        if last and is_part and text[end : match.start()] == " " and _joins(text[start:end], last, word, text[match.end() + 1 : match.end() + 12]):
-            is_named |= chemical
-        else:
-            if is_named:
-                yield start, end
-            start, is_named = match.start(), chemical
-            if not (chemical or _MARK.fullmatch(word) and word.endswith((",", "-"))):
-                last, is_named = "", False
-                continue
-        end, last = match.end(), word if not _MARK.fullmatch(word) or not is_named else last + word
-    if is_named:
-        yield start, end
-
-
-def _joins(name: str, last: str, word: str, rest: str) -> bool:
-    if len(name) > _LONGEST_NAME:
-        return False
-    if last[-1] == "," and _INVERTED.match(f"{word} {rest}") or re.fullmatch(r"(?:cis|trans|endo|exo),", last):
-        return True
-    if last[-1] in ",.":
-        return bool(re.search(r"(?:\d'?|\bN|\d[RS]),$|tert\.$", last) and re.match(r"\d+[a-zRS]?'?[-,)]|N'?-|butyl", word)) and not last[-3:-2].isupper()
-    depth = _depth(name)
-    if depth > 0 and (name[0] not in _PAIRS or depth > 1 or re.search(r"(?:yl|o|oxy)$", last)):
-        return True
-    if depth < 0:
-        return False
-    word = word.rstrip(".,")
-    if _MARK.fullmatch(word):
-        return bool(re.fullmatch(r"\((?:0|I{1,3}|IV)\)", word) and re.search(r"(?:um|er|on|el|in|lt|ry|se)\)?$", last)) or last.endswith("yl")
-    if word[0] in _PAIRS and (closing_bracket(word, 0, len(word)) or len(word)) == len(word):
-        return bool(re.search(r"(?:yl|o|oxy)[)\]]*$|,$", word) and re.search(r"(?:yl|o|-)$", last))
-    if words.is_shorthand(word) and word not in ("HCl", "HBr", "TFA") and not last.isupper():
-        return False
-    if words.is_shorthand(last) and word in ("salt", "salts"):
-        return True
-    return words.goes_on(name, word.rstrip(")]"), rest)
 
 
 def _citations(text: str) -> Iterator[tuple[int, int, tuple[Label, ...]]]:
     """Labels, with those that belong together as one: "Example 3, step (b)"."""
     group: list[Label] = []
     for label in (*mentioned_labels(text), None):
-        joins = label and len(group) == 1 and label.is_step != group[0].is_step and _BETWEEN_LABELS.fullmatch(text, group[0].end, label.start)
+        joins = (
+            label
+            and len(group) == 1
+            and label.is_step != group[0].is_step
+            and _BETWEEN_LABELS.fullmatch(text, group[0].end, label.start)
+        )
         if group and not joins:
             end = group[-1].end
-            yield group[0].start, end + (_depth(text[group[0].start : end]) > 0 and text[end : end + 1] == ")"), tuple(group)
+            yield (
+                group[0].start,
+                end + (bracket_depth(text[group[0].start : end]) > 0 and text[end : end + 1] == ")"),
+                tuple(group),
+            )
             group = []
-        if label and not re.match(r"-[\w(\[]|,\d+'?[-,]", text[label.end : label.end + 5]):
+        if (
+            label
+            and label.number not in NOT_NUMBERS
+            and not re.match(r"-[\w(\[]|,\d+'?[-,]", text[label.end : label.end + 5])
+        ):
             group.append(label)
 
 
@@ -166,6 +116,8 @@ class _Finder:
             self.add(*match.span(), "title")
         for match in _BY_FORMULA.finditer(rest):
             self.add(*match.span(), "reference", (Label("compound", match[1] or match[2], *match.span()),))
+        for match in _BARE_STEP.finditer(rest):
+            self.add(*match.span(1), "citation", (Label(STEP, match[1].strip("()"), *match.span(1), is_bare=True),))
         for match in _EARLIER.finditer(rest):
             self.add(*match.span(), "citation")
         for start, end, labels in _citations(self.rest):
@@ -178,9 +130,13 @@ class _Finder:
         for match in _MIXTURE.finditer(self.rest):
             self.blank(*match.span(1), "/")
         rest = self.rest
-        spans = [_trim(rest, *run) for run in _word_runs(rest)]
+        spans = [trim(rest, *run) for run in word_runs(rest)]
         spans += [part for tag in tags for part in _name_parts(rest, *tag)]
-        spans += [(match.start() - 1, match.end()) for match in _JOINED.finditer(rest) if any(end == match.start() for _, end in spans)]
+        spans += [
+            (match.start() - 1, match.end())
+            for match in _JOINED.finditer(rest)
+            if any(end == match.start() for _, end in spans)
+        ]
         merged: list[list[int]] = []
         for start, end in sorted(span for span in spans if span[0] < span[1]):
             if merged and start < merged[-1][1]:
@@ -192,13 +148,20 @@ class _Finder:
 
     def _add_name(self, start: int, end: int) -> None:
         # "X (7)" is a name and its number.
-        if (number := re.search(r" \((\S{1,8})\)$", self.text[start:end])) and _CODE.fullmatch(number[1]) and not re.fullmatch("0|I+|IV", number[1]):
+        if (
+            (number := re.search(r" \((\S{1,8})\)$", self.text[start:end]))
+            and _CODE.fullmatch(number[1])
+            and not re.fullmatch("0|I+|IV", number[1])
+            or (number := re.search(r"(?<=[a-z]{3}(?:de|ne|te|ol|er|id)) \d{1,3}[a-z]?$", self.text[start:end]))
+        ):
             end = start + number.start()
         name = self.text[start:end]
         if re.fullmatch(VAGUE_NOUNS, name, re.IGNORECASE):
             self.add(start, end, "vague")
         elif _CODE.fullmatch(name) and not re.fullmatch(r"[HNOI]2|[A-Z]{2,4}\d[A-Z]?|[HKCP]\d[A-Z]{1,2}", name):
             self.add(start, end, "reference")
+        elif name.isalpha() and name.islower() and not words.is_chemical(name) and _VAGUE.match(self.text, end + 1):
+            return  # an adjective
         elif len(name) > 1 and name != "lead" and not _NOT_A_NAME.match(name) and not words.is_plain_english(name):
             self.add(start, end, "generic" if words.is_class(name) else "name")
 
@@ -210,19 +173,19 @@ class _Finder:
             rest = self.rest
             for match in pattern.finditer(rest):
                 if rest[match.end(1) : match.end(1) + 1] != "\t" and "\t" not in match[1]:
-                    self._add_name(*_trim(rest, *match.span(1)))
+                    self._add_name(*trim(rest, *match.span(1)))
 
 
 def _name_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """A tagged span as whole words, without what cannot be part of a name."""
-    while start > 0 and _WORD.fullmatch(text, start - 1, start + 1):
+    while start > 0 and WORD.fullmatch(text, start - 1, start + 1):
         start -= 1
-    if end < len(text) and (word := _WORD.match(text, end - 1)):
+    if end < len(text) and (word := WORD.match(text, end - 1)):
         end = word.end()
     for gap in _NOT_IN_A_NAME.finditer(text, start, end):
-        yield _trim(text, start, gap.start())
+        yield trim(text, start, gap.start())
         start = gap.end()
-    yield _trim(text, start, end)
+    yield trim(text, start, end)
 
 
 def find_items(text: str, start: int, end: int, quantities: list[Quantity], tags: Sequence[Mention]) -> list[Item]:

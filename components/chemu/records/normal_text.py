@@ -15,12 +15,14 @@ _CELL_BORDER = re.compile(r" *\t *| +& +| *\| *")
 _WIDE_GAP = re.compile(r"(?<![.,;: ]) {2,}|(?<! ) {3,}")
 _LINE = re.compile(r"\S[^\n\r]*")
 _RULE = re.compile(r"[-_=|:+ \t]{4,}")
-_LISTED_HEADER = re.compile(r"^[A-Za-z][\w .()%°]{0,30}(?P<mark>[;,]) (?:[\w .()%°/]{1,30}(?P=mark) ){1,12}[\w .()%°/]{1,30}\r?$", re.MULTILINE)
+_LISTED_HEADER = re.compile(
+    r"^[A-Za-z][\w .()%°]{0,30}(?P<mark>[;,]) (?:[\w .()%°/]{1,30}(?P=mark) ){1,12}[\w .()%°/]{1,30}\r?$", re.MULTILINE
+)
 
 
 def _listed_rows(text: str) -> dict[int, re.Pattern[str]]:
     """Where the rows of tables set with semicolons or commas begin: lines with as many as the header above them."""
-    rows = {}
+    rows: dict[int, re.Pattern[str]] = {}
     for header in _LISTED_HEADER.finditer(text):
         border = re.compile(f" *{header['mark']} +")
         count, lines = len(border.findall(header[0])), _LINE.finditer(text, header.start())

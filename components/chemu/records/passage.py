@@ -7,17 +7,22 @@ from typing import NamedTuple
 
 from chemu.chemistry.quantities import Quantity, find_amounts
 from chemu.records.drafts import Aside, Item
-from chemu.records.mentions import closing_bracket, find_items
+from chemu.records.mentions import find_items
+from chemu.records.name_runs import closing_bracket
 from chemu.records.words import FILLERS
 from chemu.schema import Link, Mention
 from chemu.text.sentences import sentence_starts
 
 _DATA = re.compile(
-    r"(?:\b(?:1 ?H|13 ?C|19 ?F|31 ?P) ?(?:\{[^}]{1,8}\})?[- ]?|\b)(?:NMR|N\.M\.R|nmr|(?:LC|GC|HR|LR|ESI?|FAB|EI|FD|UPLC|HPLC|APCI)?[-/ ]?MS|IR|UV|Rf|m/[ze]|Anal(?:ysis|\.)"
-    r"|Elemental analysis|[Cc]alc(?:d|'d|ulated|\.)|Found|Mass spec\w*)\b(?=[^a-z]{0,3}[(:=\[δ\d]|\.? (?:for|calc|m/|data|\w+:))|\[α\]|δ"
+    r"(?:\b(?:1 ?H|13 ?C|19 ?F|31 ?P) ?(?:\{[^}]{1,8}\})?[- ]?|\b)(?:NMR|N\.M\.R|nmr|(?:LC|GC|HR|LR|ESI?|FAB|EI"
+    r"|FD|UPLC|HPLC|APCI)?[-/ ]?MS|IR|UV|Rf|m/[ze]|Anal(?:ysis|\.)"
+    r"|Elemental analysis|[Cc]alc(?:d|'d|ulated|\.)|Found|Mass spec\w*)\b(?=[^a-z]{0,3}[(:=\[δ\d]"
+    r"|\.? (?:for|calc|m/|data|\w+:))|\[α\]|δ"
 )
 _RESUMES = re.compile(r"\b(?:was|were|gave|to give|afford\w*|and \d|from|[Yy]ield)\b")
-_FILLERS = re.compile(rf"(?<![\w-]){FILLERS}(?![\w-])|#(?:\.(?= \S))?(?:[ ,]*#\.?)*(?: (?:portions? |each |amount )?of\b)?")
+_FILLERS = re.compile(
+    rf"(?<![\w-]){FILLERS}(?![\w-])|#(?:\.(?= \S))?(?:[ ,]*#\.?)*(?: (?:portions? |each |amount )?of\b)?"
+)
 _OPENING = re.compile(r"[(\[]")
 _SYMBOLS = {"citation": "¶", "vague": "¤"}
 _CONTEXT = 200
@@ -35,7 +40,7 @@ class Tags(NamedTuple):
 
 
 def _outline_words(text: str) -> str:
-    return re.sub(r" +(?=[ ,.;:])", "", _FILLERS.sub("", text.lower()))
+    return re.sub(r" +(?=[ ,.;:])", "", _FILLERS.sub("", text.lower().replace("[", "").replace("]", "")))
 
 
 class Passage:
@@ -91,7 +96,20 @@ class Passage:
     def _remarks(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         for match in _OPENING.finditer(self.text, start, end):
             if match.start() >= start and not self._is_inside_atom(match.start()):
-                if closed := closing_bracket(self.text, match.start(), end):
+                closed = closing_bracket(self.text, match.start(), end)
+                inner = self.items_in(match.start(), closed) if closed and match[0] == "[" else []
+                # "[Intermediate 3]" is a way to write a name, unless it follows one.
+                if (
+                    inner
+                    and (inner[0].start, inner[0].end + 1) == (match.end(), closed)
+                    and inner[0].kind == "reference"
+                    and re.search(
+                        r"(?:^|\b(?:of|and|with|to|give|afford|obtain|using)|[,.\n\]]) ?$",
+                        self.text_before(match.start(), 9),
+                    )
+                ):
+                    continue
+                if closed:
                     yield match.start(), closed
                     start = closed
 

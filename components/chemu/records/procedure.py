@@ -15,11 +15,16 @@ from chemu.records.uses import mark_uses
 
 _MELTS = re.compile(r"\b[MmBb]\.? ?[Pp]t?\b\.?[ :=,]*\(?\d|(?i:(?:melting|boiling) (?:point|at))")
 _AS_BEFORE = re.compile(
-    r"(?i:\b(?:similarly|likewise|analogously)\b|\b(?:same|similar|like|analogous|identical|this|above|foregoing|preceding|previous) (?:general )?"
-    r"(?:way|manner|method|procedure|fashion|process|conditions|route|experiment)|as (?:described )?(?:above|before)|\b(?:was|is) (?:repeated|run again)|general (?:procedure|method))"
+    r"(?i:\b(?:similarly|likewise|analogously)\b|\b(?:same|similar|like|analogous|identical|this|above"
+    r"|foregoing|preceding|previous) (?:general )?"
+    r"(?:way|manner|method|procedure|fashion|process|conditions|route|experiment)|as (?:described )?(?:above"
+    r"|before)|\b(?:was|is) (?:repeated|run again)|general (?:procedure|method))"
 )
 _REPEATED = re.compile(r"(?i:repeat|repetition|run again|re-?run|duplicated|except|exception|\bbut\b)")
-_SIDE_BY_SIDE = re.compile(r"(?:from|§ and) §|§ (?:and §|gave|gives|afford|yield|furnish|provid|produc|was converted|→|->)")
+_SIDE_BY_SIDE = re.compile(
+    r"(?:from|§ and) §|§ (?:and §|gave|gives|afford|yield|furnish|provid|produc|was converted|→|->)"
+)
+_AIM = re.compile(r"\b(?:convert\w* § (?:in)?to|conversion (?:in)?to|prepare|obtain\w*|make|formation of) $")
 _GENERAL = re.compile(r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol))")
 _LOOKS_AHEAD = re.compile(r"(?i:\btable\b|\bbelow\b|\bfollowing\b|\beach\b|\bvarious\b)")
 
@@ -28,12 +33,23 @@ def _pair_replacements(items: list[Item], passage: Passage) -> None:
     """Tells each replaced substance what came in its place, where the sentence makes that plain."""
     for old in items:
         if old.use == "replaced":
-            near = [each for each in passage.items_in(*passage.sentence_at(old.start)) if each.use == "input" and each.is_specific]
-            comes_after = not re.search(r"§(?:(?!\bexcept|\bbut\b)[^§]){0,40}(?:place of|lieu of|stead of|than|for|replacing|replaced|not) $", old.before) or re.match(r" (?:by|with) §", old.after)
+            near = [
+                each
+                for each in passage.items_in(*passage.sentence_at(old.start))
+                if each.use == "input" and each.is_specific
+            ]
+            comes_after = not re.search(
+                r"§(?:(?!\bexcept|\bbut\b)[^§]){0,40}(?:place of|lieu of|stead of|than|for|replacing|replaced|not) $",
+                old.before,
+            ) or re.match(r" (?:by|with) §", old.after)
             later = [each for each in near if each.start > old.start]
             earlier = [each for each in near if each.start < old.start]
             choices = later[:1] if comes_after else earlier[-1:] or later[:1]
-            if choices and not re.search(r"(?:without|no|omitting|omission of|absence of) $", old.before) and not re.search(r"^[^§]*(?:omitted|left out)", old.after):
+            if (
+                choices
+                and not re.search(r"(?:without|no|omitting|omission of|absence of) $", old.before)
+                and not re.search(r"^[^§]*(?:omitted|left out)", old.after)
+            ):
                 old.replacement = head_of(choices[0])
 
 
@@ -41,13 +57,27 @@ def _is_template(text: str, draft: Draft) -> bool:
     if any(item.is_specific and (item.is_measured or item.yield_percent) for item in draft.products):
         return False
     section = draft.section
-    is_general = bool(_GENERAL.search(text, section.start, min(section.end, section.body + 60))) and not draft.models and not draft.has_data
+    is_general = (
+        bool(_GENERAL.search(text, section.start, min(section.end, section.body + 60)))
+        and not draft.models
+        and not draft.has_data
+    )
     is_open = any(item.kind == "generic" and not item.source for item in draft.with_role("reactant"))
     if any(item.kind in ("name", "reference") or item.source for item in draft.products):
-        return is_open and bool(re.search("appropriate|requisite", text[draft.start : draft.end])) and not draft.has_data and not draft.models
+        return (
+            is_open
+            and bool(re.search("appropriate|requisite", text[draft.start : draft.end]))
+            and not draft.has_data
+            and not draft.models
+        )
     if any(item.yield_percent and item.yield_percent.upper is None or item.is_measured for item in draft.products):
         return False
-    return is_general or any(item.is_slot for item in draft.with_role("reactant")) or is_open and bool(_LOOKS_AHEAD.search(text, draft.start, draft.end))
+    return (
+        is_general
+        or any(item.is_slot for item in draft.with_role("reactant"))
+        or is_open
+        and bool(_LOOKS_AHEAD.search(text, draft.start, draft.end))
+    )
 
 
 def read_section(text: str, section: Section, tags: Tags) -> None:
@@ -67,6 +97,7 @@ def read_section(text: str, section: Section, tags: Tags) -> None:
         items = passage.items_in(start, end)
         draft.models = [item for item in items if item.use == "model"]
         draft.replaced = [item for item in items if item.use == "replaced"]
+        draft.models += [item.citation for item in draft.replaced if item.citation and not draft.models]
         draft.has_data = any(start <= at < end for at, _ in passage.data) or bool(_MELTS.search(text, start, end))
         draft.follows_previous = bool(_AS_BEFORE.search(text, start, end))
         draft.is_repeat = bool(_REPEATED.search(text, start, end))
@@ -81,6 +112,7 @@ def read_section(text: str, section: Section, tags: Tags) -> None:
         draft.status = find_status(passage, draft)
         if draft.status == "failed":
             draft.products = []
+            draft.inputs = [item for item in draft.inputs if item.is_measured or not _AIM.search(item.before)]
         for product in draft.products if draft.status == "prophetic" else ():
             product.yield_percent, product.yield_qualifiers = None, ()
         draft.is_template = draft.status != "failed" and _is_template(text, draft)

@@ -6,13 +6,13 @@ from chemu.chemistry.quantities import Quantity
 from chemu.records.drafts import Draft, Item
 from chemu.records.folding import head_of, is_salt_alone, note_form
 from chemu.records.passage import Passage, within
-from chemu.records.stages import is_salt_of, same_substance
+from chemu.records.stages import SEPARATES, is_salt_of, same_substance
 from chemu.records.yields import find_yields, give_yields
 
 _OF_PRODUCT = re.compile(r"(?i:yield|weigh|amount|obtain|isolat|give|gave|afford)")
 
 
-def _identify(mentions: list[Item], titles: list[Item], inputs: list[Item], is_last: bool) -> list[Item]:
+def _identify(text: str, mentions: list[Item], titles: list[Item], inputs: list[Item], is_last: bool) -> list[Item]:
     """Merges the mentions of one substance into the one that names it best."""
     named: list[Item] = []
     for item in mentions:
@@ -34,12 +34,27 @@ def _identify(mentions: list[Item], titles: list[Item], inputs: list[Item], is_l
         named = fresh
     unnamed = [item for item in mentions if item.use == "product" and not item.merged_into and item not in named]
     pointer = next((item for item in reversed(unnamed) if item.kind == "title"), None)
-    if pointer and named and all(item.start > pointer.start and re.search(r"(?:and|with|by) $", item.before) for item in named):
+    if (
+        pointer
+        and named
+        and all(
+            item.start > pointer.start
+            and (re.search(r"(?:and|with|by) $", item.before) or SEPARATES.search(text, pointer.end, item.start))
+            for item in named
+        )
+    ):
         named.insert(0, pointer)
     if not named and len(titles) > 1:
         named = list(titles)
     elif not named and (unnamed or titles and is_last):
-        named = [pointer or (titles[0] if titles and is_last else next((each for each in reversed(unnamed) if each.is_measured), unnamed[-1]))]
+        named = [
+            pointer
+            or (
+                titles[0]
+                if titles and is_last
+                else next((each for each in reversed(unnamed) if each.is_measured), unnamed[-1])
+            )
+        ]
     for item in unnamed:
         if item not in named:
             earlier = [each for each in named if each.start < item.start]
@@ -68,7 +83,9 @@ def _tie_to_title(product: Item, titles: list[Item], is_sole: bool) -> None:
 
 def _stray_mass(passage: Passage, start: int, end: int) -> list[Quantity]:
     """ "Yield: 2.5 g (10 mmol)"."""
-    taken = {amount for item in passage.items if item.kind != "vague" or item.use == "recovered" for amount in item.amounts}
+    taken = {
+        amount for item in passage.items if item.kind != "vague" or item.use == "recovered" for amount in item.amounts
+    }
     for mass in reversed(passage.quantities_in(start, end)):
         if mass.unit == "g" and mass not in taken and not within(mass.start, passage.unrelated):
             sentence = passage.sentence_at(mass.start)
@@ -95,7 +112,7 @@ def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: b
         mentions = [owner or Item(start, end, passage.text[start:end], "vague")]
         mentions[0].use = "product"
     inputs = [item for item in items if item.use == "input" and item.is_measured]
-    draft.products = _identify(mentions, titles if is_last else [], inputs, is_last)
+    draft.products = _identify(passage.text, mentions, titles if is_last else [], inputs, is_last)
     if not draft.products:
         return
     yields = [(share, owner) for share, owner in yields if not (owner and owner.use == "recovered")]
@@ -105,14 +122,21 @@ def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: b
         product = head_of(item)
         stop = passage.sentence_at(item.start)[1] if item.use == "heading" else draft.end
         if item.start >= passage.start:
-            note_form(passage, item, min(stop, following.start if following and head_of(following) is not product else stop))
+            note_form(
+                passage, item, min(stop, following.start if following and head_of(following) is not product else stop)
+            )
         product.salt, product.racemic = item.salt or product.salt, item.racemic or product.racemic
         product.aliases |= item.aliases
     weighed = {head_of(item): list(item.amounts) for item in mentions if item.is_measured}
     give_yields(passage, mentions, yields, draft.end)
     for product in draft.products:
         if len(draft.products) == 1:
-            last = max([mentions[-1].reach if product in weighed else draft.start, *(each.end for each in weighed.get(product, []))])
+            last = max(
+                [
+                    mentions[-1].reach if product in weighed else draft.start,
+                    *(each.end for each in weighed.get(product, [])),
+                ]
+            )
             product.amounts = _stray_mass(passage, last, draft.end) or weighed.get(product, [])
         elif not product.amounts and product.yield_percent is None:
             product.amounts = weighed.get(product, [])

@@ -35,27 +35,61 @@ def _is_unfinished(earlier: Section, section: Section) -> bool:
     if not (earlier.label and section.label and earlier.label.is_bare and section.label.is_bare):
         return False
     is_open = any(draft.inputs and not draft.products and not draft.is_template for draft in earlier.drafts)
-    return is_open and earlier.procedure == section.procedure and earlier.parent is section.parent and not section.is_entry
+    return (
+        is_open and earlier.procedure == section.procedure and earlier.parent is section.parent and not section.is_entry
+    )
 
 
 def _is_reaction(draft: Draft) -> bool:
     section = draft.section
     if section.is_table:
         return True
-    has_result = draft.has_data or any(each.yield_percent or each.is_measured or each.yield_qualifiers for each in draft.products)
-    is_whole = any(each.kind == "name" for each in draft.products) and any(each.kind == "name" and not each.inherited for each in draft.inputs)
-    is_discussion = len(section.drafts) > 1 and not any(each.is_measured for other in section.drafts for each in other.inputs)
+    has_result = draft.has_data or any(
+        each.yield_percent or each.is_measured or each.yield_qualifiers for each in draft.products
+    )
+    is_whole = any(each.kind == "name" for each in draft.products) and any(
+        each.kind == "name" and not each.inherited for each in draft.inputs
+    )
+    is_discussion = len(section.drafts) > 1 and not any(
+        each.is_measured for other in section.drafts for each in other.inputs
+    )
     if is_discussion and not has_result and any(other.status == "prophetic" for other in section.drafts):
         return False
-    if draft.is_template or section.is_lead_in and not (has_result or is_whole) or section.procedure is None and not (section.is_entry and has_result):
+    if (
+        draft.is_template
+        or section.is_lead_in
+        and not (has_result or is_whole)
+        or section.procedure is None
+        and not (section.is_entry and has_result)
+    ):
         return False
     own = [item for item in draft.inputs if not item.inherited]
     if not own and draft.status == "performed":
         is_named = any(each.origin.is_specific for each in draft.products)
-        return bool(draft.products) and (is_named and (has_result or bool(draft.models or draft.replaced)) or bool(draft.inputs or draft.models) and has_result)
+        return bool(draft.products) and (
+            is_named
+            and (has_result or bool(draft.models or draft.replaced))
+            or bool(draft.inputs or draft.models)
+            and has_result
+        )
+    is_weighed = any(amount.unit in ("g", "mL", "mmol", "equiv", "parts") for item in own for amount in item.amounts)
+    if not (
+        is_weighed
+        or has_result
+        or draft.models
+        or draft.status == "failed"
+        or any(each.origin.is_specific for each in draft.products)
+    ):
+        return False
     if draft.products or draft.status == "failed":
         return bool(draft.inputs or draft.models)
-    return any(item.is_measured for item in own) and bool(draft.actions or len(own) > 1) or bool(draft.models) or len(draft.with_role("reactant", "reagent")) > 1 and not section.steps
+    return (
+        any(item.is_measured for item in own)
+        and bool(draft.actions or len(own) > 1)
+        or bool(draft.models)
+        or len(draft.with_role("reactant", "reagent")) > 1
+        and not section.steps
+    )
 
 
 def read_reactions(text: str, procedures: list[tuple[int, int]], mentions: list[Mention], links: list[Link]) -> Reading:
@@ -67,6 +101,8 @@ def read_reactions(text: str, procedures: list[tuple[int, int]], mentions: list[
     for section in find_sections(normal.text, bounds):
         if section.is_table:
             skipped += read_table(normal.text, section, tags)
+        elif section.is_caption:
+            continue
         elif section.procedure or section.is_entry or section.end - section.body < _LONGEST_OUTSIDE:
             if sections and _is_unfinished(sections[-1], section):
                 if section.parent:

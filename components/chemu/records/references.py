@@ -54,7 +54,10 @@ class Index:
             found = [each for each in found if each.example is here.example or not (each.parent or here.parent)]
         elif not found and label.kind in ("procedure", "method"):
             found = self._labelled.get((f"general {label.kind}", label.key[1]), [])
-        elif not found and (parts := re.fullmatch(r"(\d+)[-.]?([a-z]|(?<=[-.])\d+)", label.key[1]) or re.fullmatch(r"(\d+)\((\d+)\)", label.number)):
+        elif not found and (
+            parts := re.fullmatch(r"(\d+)[-.]?([a-z]|(?<=[-.])\d+)", label.key[1])
+            or re.fullmatch(r"(\d+)\((\d+)\)", label.number)
+        ):
             example = self._find_label(label._replace(number=parts[1]), here)
             return example and (_step_of(example, parts[2]) or _step_of(example, label.number))
         earlier = [each for each in found if each.start < here.start]
@@ -68,11 +71,21 @@ class Index:
             return self.previous(here) if mention.kind == "citation" or mention.citation is mention else None
         outer, *inner = sorted(mention.labels, key=lambda label: label.is_step)
         section = self._find_label(outer, here)
-        if section is None and mention.kind == "reference" and (made := self._find_compound(mention, here, self._made)):
-            return made[0]
+        if section is None and outer.is_bare:  # "from (3)" may mean a compound
+            return next(
+                (each for each, _ in reversed(self._made.get(outer.key[1], ())) if each.start < here.start), None
+            )
+        if (
+            section is None
+            and mention.kind == "reference"
+            and (found := self._find_compound(mention, here, self._made))
+        ):
+            return found[0]
         return _step_of(section, inner[0].key[1]) if section and inner else section
 
-    def _find_compound(self, item: Item, here: Section, table: dict[str, list[tuple[Section, Item]]]) -> tuple[Section, Item] | None:
+    def _find_compound(
+        self, item: Item, here: Section, table: dict[str, list[tuple[Section, Item]]]
+    ) -> tuple[Section, Item] | None:
         for key in sorted(item.keys, key=len, reverse=True):
             found = [pair for pair in table.get(key, ()) if pair[1].origin.kind == "name" and _same_noun(item, pair[1])]
             near = [pair for pair in found if pair[0].example is here.example and pair[1].start < item.start]
@@ -91,12 +104,29 @@ class Index:
                 product.refer_to(found[1])
             return
         # A step without a title of its own ends in its example's title compound only if it is the last.
-        while section.parent and not section.title and len(draft.products) == 1 and not product.name.lower().startswith("sub"):
+        while (
+            section.parent
+            and not section.title
+            and len(draft.products) == 1
+            and not product.name.lower().startswith("sub")
+        ):
             later = section.parent.steps[section.parent.steps.index(section) + 1 :]
             is_variant = section.label and not section.label.is_step
-            if any(each.products and not step.is_table and not step.is_entry for step in later for each in step.all_drafts) and not is_variant:
+            if (
+                any(
+                    each.products and not step.is_table and not step.is_entry
+                    for step in later
+                    for each in step.all_drafts
+                )
+                and not is_variant
+            ):
                 return
-            if section.is_entry and product.kind != "title" or section.parent.drafts and any(each.inputs for each in section.parent.drafts):
+            if (
+                section.is_entry
+                and product.kind != "title"
+                or section.parent.drafts
+                and any(each.inputs for each in section.parent.drafts)
+            ):
                 return
             section = section.parent
         if section is not draft.section and section.title:
@@ -110,26 +140,46 @@ class Index:
             draft.links.append(Link("input", item.citation, target))
         elif item.kind == "reference" and not item.source:
             target = self._find_label(item.labels[0], here) if item.labels else None
-            found = None if target and _last_product(target) else self._find_compound(item, here, self._made) or self._find_compound(item, here, self._named)
+            found = (
+                None
+                if target and _last_product(target)
+                else self._find_compound(item, here, self._made) or self._find_compound(item, here, self._named)
+            )
             if found:
                 target = found[0]
                 item.refer_to(found[1])
             draft.links.append(Link("input", item, target))
         elif item.kind in ("vague", "generic", "title") and not item.is_slot and item in draft.inputs:
-            is_next_step = here.label and here.label.is_step and not draft.is_template and draft is here.drafts[0] and not item.source
-            if is_next_step and (earlier := self.previous(here)) and earlier.parent is here.parent and item.role == "reactant":
+            is_next_step = (
+                here.label
+                and here.label.is_step
+                and not draft.is_template
+                and draft is here.drafts[0]
+                and not item.source
+            )
+            if (
+                is_next_step
+                and (earlier := self.previous(here))
+                and earlier.parent is here.parent
+                and item.role == "reactant"
+            ):
                 made = _last_product(earlier)
-                target = earlier if made and (item.kind != "generic" or words.is_a(made.origin.name, item.name)) else None
-        if target and item.kind != "name" and not item.source:
-            if product := _last_product(target):
-                item.refer_to(product)
+                target = (
+                    earlier if made and (item.kind != "generic" or words.is_a(made.origin.name, item.name)) else None
+                )
+        if target and item.kind != "name" and not item.source and (product := _last_product(target)):
+            item.refer_to(product)
 
 
 def _same_noun(item: Item, other: Item) -> bool:
     """ "Intermediate 7" is not "Compound 7"."""
-    nouns = [{match[0] for key in each.keys if (match := re.match("compound|intermediate", key))} for each in (item, other)]
+    nouns = [
+        {match[0] for key in each.keys if (match := re.match("compound|intermediate", key))} for each in (item, other)
+    ]
     return not (nouns[0] and nouns[1]) or bool(nouns[0] & nouns[1])
 
 
 def _step_of(example: Section, number: str) -> Section | None:
-    return next((step for step in _descendants(example) if step.label and name_key(step.label.number) == name_key(number)), None)
+    return next(
+        (step for step in _descendants(example) if step.label and name_key(step.label.number) == name_key(number)), None
+    )

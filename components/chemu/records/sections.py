@@ -6,26 +6,47 @@ from collections.abc import Iterator
 
 from chemu.chemistry.quantities import find_amounts
 from chemu.records.drafts import Section
+from chemu.records.mentions import NOT_NUMBERS
 from chemu.records.words import is_chemical
 from chemu.text.headings import STEP, Label, heading
 
 _LINE = re.compile(r"[^\n]+")
-_INLINE_LABEL = re.compile(r"(?<=[.:;]) (?:and )?(?=\(?(?:[a-z]|[ivx]{2,4})\) \S|\(\d\d?\) [A-Z\d]|(?:Step|Stage|Part|Run|Entry) \(?\w{1,3}[:.)] )")
+_INLINE_LABEL = re.compile(
+    r"(?<=[.:;]) (?:and )?(?=\(?(?:[a-z]|[ivx]{2,4})\) \S|\(\d\d?\) [A-Z\d]|(?:Step|Stage|Part|Run"
+    r"|Entry) \(?\w{1,3}[:.)] )"
+)
 _SUBNUMBER = re.compile(r"(\d{1,3}\.\d{1,2}[a-z]?) ")
-_APPLIED = re.compile(r"(?<=\.) (?=(?:By|Using|Following|In|With|Applying|According to) (?:this|the (?:same|above)|[Gg]eneral|Method|Procedure)|Thus\b|For example|The following)")
+_APPLIED = re.compile(
+    r"(?<=\.) (?=(?:By|Using|Following|In|With|Applying|According to) (?:this|the (?:same|above)|[Gg]eneral"
+    r"|Method|Procedure)|Thus\b|For example|The following)"
+)
 _BULLET = re.compile(r"[-*·] ?(?=\S)|(?:Entry|No\.) \w{1,3}[:.] ")
-_MADE = r"\b(?:prepared|made|obtained|obtainable|synthesi[sz]ed|produced|converted|gave|gives|give|afford\w*|furnish\w*|yield\w+|provided|applied|used|run|repeated|reacted|prepare|make|isolated)\b"
-_POINTS_DOWN = r"\b(?:[Tt]he following(?! (?:proc|method|manner|way|day|step|cond|morning|reaction))|below|[Tt]hese (?:\w+ )?(?:compounds|products|\w+s were)|as follows)\b"
+_MADE = (
+    r"\b(?:prepared|made|obtained|obtainable|synthesi[sz]ed|produced|converted|gave|gives|give|afford\w*|furnish\w*"
+    r"|yield\w+|provided|applied|used|run|repeated|reacted|prepare|make|isolated)\b"
+)
+_POINTS_DOWN = (
+    r"\b(?:[Tt]he following(?! (?:proc|method|manner|way|day|step|cond|morning|reaction))|below|[Tt]hese (?:\w+ )?"
+    r"(?:compounds|products|\w+s were)|as follows)\b"
+)
 _LEAD_IN = re.compile(rf"{_POINTS_DOWN}[^\n]{{0,250}}?{_MADE}|{_MADE}[^\n]{{0,250}}?{_POINTS_DOWN}")
-_ALIKE = re.compile(r"(?i:similar|analog|likewise|\bsame\b|\bthis (?:way|manner|method|procedure|route)|general|\bexample|procedure|\bmethod|\bthus\b|\balso\b)")
-_TEMPLATE = re.compile(r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol)|\b(?:appropriate|requisite|respective)\b(?! fraction))")
+_ALIKE = re.compile(
+    r"(?i:similar|analog|likewise|\bsame\b|\bthis (?:way|manner|method|procedure|route)|general|\bexample"
+    r"|procedure|\bmethod|\bthus\b|\balso\b)"
+)
+_TEMPLATE = re.compile(
+    r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol)|\b(?:appropriate|requisite"
+    r"|respective)\b(?! fraction))"
+)
 _GOES_ON = re.compile(
-    r"(?:The|This|These|That|It|After|Then|A|An|To|On|Upon|When|Yield|Isolated|Purif\w+|Recryst\w+|Evapor\w+|Anal\w*|Calc\w*|Found|Mass|Melting)\b"
+    r"(?:The|This|These|That|It|After|Then|A|An|To|On|Upon|When|Yield|Isolated|Purif\w+|Recryst\w+|Evapor\w+"
+    r"|Anal\w*|Calc\w*|Found|Mass|Melting)\b"
     r"|(?:Column|Mobile ?phase|Diluent|Gradient|Flow|Eluent|Solvent|Detection)|[\d.]+ ?%"
     r"|\(?(?:\d+ ?[HCFP]\b|[Mm]\.? ?[Pp]\b|[Bb]\.? ?p\b|NMR|[A-Z/-]*MS\b|IR\b|HPLC|Rf|TLC|δ|\[α|<|C\d+ ?H)"
 )
 _RESULT = re.compile(r"\d ?(?:%|m?g\b)|NMR|MS\b|m/z|\b[Mm]\.? ?p\b|\bfrom\b")
 _CAPTION = re.compile(r"(?i:table) ?[\w-]{0,6}\b(?! (?:shows|lists|gives|summar))|</?table")
+_LONGEST_CAPTION = 120
 _LONGEST_ENTRY = 3000
 
 
@@ -36,7 +57,11 @@ def _opens_with_name(line: str) -> bool:
 def _numbered(line: str) -> tuple[Label, str] | None:
     """Such as "5.1 Benzaldehyde"."""
     number = _SUBNUMBER.match(line)
-    if number is None or next(find_amounts(line, 0, number.end() + 12), None) or not _opens_with_name(line[number.end() :]):
+    if (
+        number is None
+        or next(find_amounts(line, 0, number.end() + 12), None)
+        or not _opens_with_name(line[number.end() :])
+    ):
         return None
     return Label(STEP, number[1], *number.span(1), is_bare=True), line[number.end() :]
 
@@ -44,7 +69,13 @@ def _numbered(line: str) -> tuple[Label, str] | None:
 def _is_lead_in(line: str) -> bool:
     """Such as "The following were made in the same way:"."""
     last = line[-400:].rsplit(". ", 1)[-1] if not line.endswith(":") else line[-400:]
-    if line.endswith(":") and not re.search(r"(?i:compound|intermediate) \S{1,6}:$", last) and re.search(_MADE, last) and _ALIKE.search(last) and not re.search(r"\d ?m?g\b", last):
+    if (
+        line.endswith(":")
+        and not re.search(r"(?i:compound|intermediate) \S{1,6}:$", last)
+        and re.search(_MADE, last)
+        and _ALIKE.search(last)
+        and not re.search(r"\d ?m?g\b", last)
+    ):
         return True
     return bool(_LEAD_IN.search(last) and not re.search(r"\d ?m?g\b|Table|TABLE", last))
 
@@ -55,7 +86,11 @@ def _pieces(text: str, borders: list[int]) -> Iterator[tuple[int, int]]:
         start, end = line.span()
         cuts = {border: border for border in borders[bisect_right(borders, start) : bisect_right(borders, end - 1)]}
         if "\t" not in line[0]:
-            cuts |= {gap.start(): gap.end() for gap in _INLINE_LABEL.finditer(text, start, end) if text.rfind("(", start, gap.start()) <= text.rfind(")", start, gap.start())}
+            cuts |= {
+                gap.start(): gap.end()
+                for gap in _INLINE_LABEL.finditer(text, start, end)
+                if text.rfind("(", start, gap.start()) <= text.rfind(")", start, gap.start())
+            }
             if template := _TEMPLATE.search(text, start, end):
                 cuts |= {gap.start(): gap.end() for gap in _APPLIED.finditer(text, template.end(), end)}
             colon = line[0].find(": ", max(0, line[0].find("ollowing")))
@@ -86,7 +121,9 @@ def _parent(label: Label, latest: Section | None) -> Section | None:
         return None
     example = latest.example
     if not label.is_step:
-        is_inner = label.kind in ("method", "procedure", "route", "run") and example.label and "example" in example.label.kind
+        is_inner = (
+            label.kind in ("method", "procedure", "route", "run") and example.label and "example" in example.label.kind
+        )
         return example if is_inner else None
     section: Section | None = latest
     while section and section.parent:
@@ -111,6 +148,7 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
         procedure = procedures[i] if i >= 0 and start < procedures[i][1] else None
         is_row = "\t" in line
         head = None if is_row else heading(line) or _numbered(line)
+        head = None if head and (head[0].number in NOT_NUMBERS or line[head[0].end :].startswith("'s ")) else head
         if is_row and line.count("\t") == 1 and not (current and current.is_table) and (head := heading(line)):
             is_row = False  # "(a)<tab>The ester was..."
         bullet = None if is_row or head else _BULLET.match(line)
@@ -118,7 +156,12 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
         is_entry = in_list and not is_row and not is_lead_in and len(line) < _LONGEST_ENTRY
         is_applied = _APPLIED.match(f". {line}", 1)
         is_entry = is_entry and bool(head or bullet or (is_applied or _opens_with_name(line)) and _RESULT.search(line))
-        is_short_body = bool(current and current.label and current.end - current.body < 300 and not _RESULT.search(text, current.body, current.end))
+        is_short_body = bool(
+            current
+            and current.label
+            and current.end - current.body < 300
+            and not _RESULT.search(text, current.body, current.end)
+        )
         if is_row:
             goes_on = bool(current and current.is_table)
         elif head or current is None or current.is_table or _CAPTION.match(line):
@@ -129,21 +172,43 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
             goes_on = is_short_body
         else:
             goes_on = not (current.is_lead_in or is_entry and not is_short_body)
-            goes_on = goes_on and (procedure is not None or current.is_entry and bool(_GOES_ON.match(line)) or current.end == current.body)
+            goes_on = goes_on and (
+                procedure is not None or current.is_entry and bool(_GOES_ON.match(line)) or current.end == current.body
+            )
         if goes_on and current:
             current.end = end
         elif procedure or head or is_row or is_lead_in or is_entry:
             body = end - len(head[1]) if head else start + (bullet.end() if bullet else 0)
-            current = Section(start, end, body, head and head[0], procedure=procedure, is_table=is_row, is_entry=is_entry)
+            current = Section(
+                start, end, body, head and head[0], procedure=procedure, is_table=is_row, is_entry=is_entry
+            )
+            if (
+                labelled
+                and not labelled.example.procedure
+                and labelled.example.label
+                and not labelled.example.label.kind.endswith("example")
+                and current.start - labelled.end > _LONGEST_ENTRY
+            ):
+                labelled = None  # a numbered paragraph of the description, far back
             current.parent = _parent(head[0], labelled) if head else labelled and labelled.example
             if current.parent:
                 current.parent.steps.append(current)
-            if head:
+            if head and (procedure or not head[0].is_bare):
                 labelled = current
             sections.append(current)
         else:
             current = None
             in_list = in_list and len(line) < 100
+        if (
+            current
+            and current.start == start
+            and _CAPTION.match(line)
+            and len(line) < _LONGEST_CAPTION
+            and not _RESULT.search(line)
+        ):
+            current.is_caption = True
+        elif current and len(line) >= _LONGEST_CAPTION:
+            current.is_caption = False
         if is_lead_in and current:
             current.is_lead_in = True
         if is_lead_in or (procedure and not is_row and _TEMPLATE.search(line)):

@@ -8,16 +8,29 @@ from chemu.records.drafts import Item, Section
 from chemu.records.folding import is_salt_alone
 from chemu.records.passage import Passage
 
-_ANNOUNCED = re.compile(r"(?:[\w ]{0,30}\b(?:preparation|synthesis|production|manufacture|formation) of:? |[^a-z§¤]*(?:[§¶]:? )?)")
+_ANNOUNCED = re.compile(
+    r"(?:[\w ]{0,30}\b(?:preparation|synthesis|production|manufacture|formation) of:? |[^a-z§¤]*(?:[§¶]:? )?)"
+)
 _STANDS_ALONE = re.compile(r"[^a-z§]*$|,? ?(?:§|¤|as [§¤ ]+|salt)[^a-z]*$|:| ?- |;")
 _RESULT_FOLLOWS = re.compile(
-    r"[,.:; ]*(?:as )?(?:¤[,.;: ]*)*(?:(?:was |is )?(?:prepared |made |obtained )?(?:starting )?(?:from|using|via)\b|in yield|yield|[mb]\.? ?p|melting|ms\b|lc|m/z|1 ?h|nmr|esi|hrms|[(\[]m)"
+    r"[,.:; ]*(?:as )?(?:¤[,.;: ]*)*(?:(?:was |is )?(?:prepared |made |obtained )?(?:starting )?(?:from|using"
+    r"|via)\b|in yield|yield|[mb]\.? ?p|melting|ms\b|lc|m/z|1 ?h|nmr|esi|hrms|[(\[]m)"
 )
 _IS_PROSE = re.compile(r"\b(?:was|were|is|are|gave|gives|add|stir|heat|afforded|yielded|give|obtain|\w{3,}ed)\b")
-_REACTS = re.compile(r"\b(?:refluxed|hydrogenated|reacted|reduced|oxidi[sz]ed|hydroly[sz]ed|saponified|cycli[sz]ed|heated|treat(?:ed|ment)|\w+ylated|reaction with|hydrogenation|hydrolysis)\b")
+_REACTS = re.compile(
+    r"\b(?i:reflux(?:ed|ing)|hydrogenat|react(?:ed|ing|ion (?:with|of))|reduc(?:ed(?! pressure)|tion)"
+    r"|oxid[ia][szt]|hydroly[sz]|saponif|cycli[sz]|heat(?:ed|ing)|treat|\w+ylat(?:ed|ion)|irradiat|deprotect"
+    r"|rearrang|dehydrat|pyroly|thermoly|converted)"
+)
 _FROM = re.compile(r"(?: as ¤)?,? (?:was \w+ )?(?:starting )?(?:from|using) §")
-_SEPARATES = re.compile(r"(?i:further elution|elut\w+ (?:next|second|later)|(?:second|later|next) (?:fraction|band|peak|crop)|mother liquor|continued elution)")
-_BORROWED = re.compile(r"(?i:\b(?:known|literature|previously|earlier|beforehand|had been|published|reported|elsewhere|starting|used (?:above|here|as|in this)|itself|purchased|commercial\w*)\b|\b(?:WO|EP|U\.S\.|J\.) ?\w)")
+SEPARATES = re.compile(
+    r"(?i:(?:further|additional) elution|elut\w+ (?:next|second|later)|(?:second|later|next) (?:fraction|band"
+    r"|peak|crop)|mother liquor|continued elution)"
+)
+_BORROWED = re.compile(
+    r"(?i:\b(?:known|literature|previously|earlier|beforehand|had been|published|reported|elsewhere|starting"
+    r"|used (?:above|here|as|in this)|itself|purchased|commercial\w*)\b|\b(?:WO|EP|U\.S\.|J\.) ?\w)"
+)
 
 
 def find_title(passage: Passage, section: Section) -> list[Item]:
@@ -27,8 +40,16 @@ def find_title(passage: Passage, section: Section) -> list[Item]:
         items = [item for item in passage.items_in(start, end) if item.use == "input" and not item.aside]
         is_heading = not _IS_PROSE.search(outline)
         first = next((item for item in items if item.kind in ("name", "reference", "generic")), None)
-        if first and not titles and _ANNOUNCED.fullmatch(first.before) and not first.has("mmol") and not first.has("mL"):
-            has_result = _RESULT_FOLLOWS.match(first.after) and not re.search(r"\b(?:was|were|is|are)\b|gave|give", first.after)
+        if (
+            first
+            and not titles
+            and _ANNOUNCED.fullmatch(first.before)
+            and not first.has("mmol")
+            and not first.has("mL")
+        ):
+            has_result = _RESULT_FOLLOWS.match(first.after) and not re.search(
+                r"\b(?:was|were|is|are)\b|gave|give", first.after
+            )
             if _STANDS_ALONE.match(first.after) or has_result or is_heading and first.before[-3:] == "of ":
                 titles.append(first)
             elif re.fullmatch(r"(?:(?:,| and|, and) §)+", first.after) and not any(item.is_measured for item in items):
@@ -39,7 +60,14 @@ def find_title(passage: Passage, section: Section) -> list[Item]:
         for item in items:
             if item in titles:
                 item.use = "heading"
-            elif is_heading and not section.is_entry and not item.is_measured and end < passage.end and passage.text[end - 1] == "\n" and not re.search(r"(?:from|using|with|§ and) $", item.before):
+            elif (
+                is_heading
+                and not section.is_entry
+                and not item.is_measured
+                and end < passage.end
+                and passage.text[end - 1] == "\n"
+                and not re.search(r"(?:from|using|with|§ and) $", item.before)
+            ):
                 item.use = "ignored"
         if not is_heading:
             break
@@ -54,19 +82,39 @@ def is_salt_of(salt: Item, base: Item) -> bool:
     if salt.kind != "name" or base.kind != "name":
         return False
     rest = salt.key.removeprefix(base.key)
-    return rest != salt.key and bool(re.fullmatch(r"\w{0,24}(?:ide|ate|salt|hcl)", rest)) and not re.search("oxide|amide|azide", rest)
+    return (
+        rest != salt.key
+        and bool(re.fullmatch(r"\w{0,24}(?:ide|ate|salt|hcl)", rest))
+        and not re.search("oxide|amide|azide", rest)
+    )
 
 
 def drop_borrowed_syntheses(passage: Passage) -> None:
     """ "The oxime used above was made from A and B in 95% yield" tells of an input, and is no reaction of ours."""
+    for aside in passage.asides:
+        if not aside.owner and re.search(
+            r"\bhad (?:been|given)\b|\b(?:was|were) (?:prepared|made|obtained) (?:from|by)",
+            passage.text[aside.start : aside.end],
+        ):
+            passage.unrelated.append((aside.start, aside.end))
+            for each in passage.items_in(aside.start, aside.end):
+                each.use = "ignored"
     products = [item for item in passage.items if item.use == "product"]
     for item in products:
         start, end = passage.sentence_at(item.start)
         others = [each for each in passage.items_in(start, end) if each is not item]
-        if not re.match(r"[^§]{0,60}\b(?:prepared|made|obtained|synthesi[sz]ed|produced)\b", item.after) or any(each.has("mmol") or each.has("g") for each in others):
+        is_made = re.match(
+            r"[^§]{0,60}\b(?:prepared|made|obtained|synthesi[sz]ed|produced)\b", item.after
+        ) or item.before.endswith("had given ")
+        if not is_made or any(each.has("mmol") or each.has("g") for each in others):
             continue
-        is_used = any(each.use == "input" and same_substance(each, item) and not start <= each.start < end for each in passage.items)
-        has_rival = any(each.is_specific and not start <= each.start < end and not same_substance(each, item) for each in products)
+        is_used = any(
+            each.use == "input" and same_substance(each, item) and not start <= each.start < end
+            for each in passage.items
+        )
+        has_rival = any(
+            each.is_specific and not start <= each.start < end and not same_substance(each, item) for each in products
+        )
         if has_rival and (is_used or _BORROWED.search(passage.text, start, end) and item.kind != "title"):
             passage.unrelated.append((start, end))
             for each in others:
@@ -78,16 +126,39 @@ def drop_borrowed_syntheses(passage: Passage) -> None:
 def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int | None:
     if same_substance(first, second) or is_salt_of(second, first) or is_salt_alone(second):
         return None
-    if all(_FROM.match(item.after) or re.match(r" \([^()]*\bfrom ", passage.text_after(item.end, 50)) for item in (first, second)):
+    if all(
+        _FROM.match(item.after) or re.match(r" \([^()]*\bfrom ", passage.text_after(item.end, 50))
+        for item in (first, second)
+    ):
         return min([second.start, *(amount.start for amount in second.amounts)])
-    end = passage.sentence_at(second.start)[1] if re.match(r" (?:was|is|were|are) (?:\w+ )?(?:prepared|made|obtained|synth)", second.after) else second.start
-    if _SEPARATES.search(passage.text, first.reach, second.start):
+    end = (
+        passage.sentence_at(second.start)[1]
+        if re.match(r" (?:was|is|were|are) (?:\w+ )?(?:prepared|made|obtained|synth)", second.after)
+        else second.start
+    )
+    if SEPARATES.search(passage.text, first.reach, second.start):
         return None
+    # What follows "X was prepared from" makes X, and so does the rest, unless it names something else.
+    if re.match(r" (?:was|is) (?:\w+ )?(?:prepared|made|obtained|synth)\w* (?!as ¤|in yield)\w", first.after):
+        is_next = second.kind == "name" and second.start > passage.sentence_at(first.start)[1]
+        return passage.sentence_at(first.start)[1] if is_next and (first.is_measured or "§" in first.after) else None
     fresh = [
         item
         for item in passage.items_in(first.reach, end)
-        if item.use == "input" and item.is_specific and not item.aside and not words.is_solvent(item.name) and not words.is_workup_aid(item.name)
-        and (re.match(" (?:gave|afford|yield|furnish|provid)", item.after) or item.has("mmol") or item.has("g") or item.has("equiv") or item.tag in ("STARTING_MATERIAL", "REAGENT_CATALYST") or item.tag is None and not words.is_reagent(item.name))
+        if item.use == "input"
+        and item.is_specific
+        and not item.aside
+        and not words.is_solvent(item.name)
+        and not words.is_workup_aid(item.name)
+        and (
+            re.match(" (?:g[ia]ve|afford|yield|furnish|provid|produce)", item.after)
+            or item.has("mmol")
+            or item.has("g")
+            or item.has("equiv")
+            or item.tag in ("STARTING_MATERIAL", "REAGENT_CATALYST")
+            or item.tag is None
+            and not words.is_reagent(item.name)
+        )
     ]
     verb = _REACTS.search(passage.text, first.reach, second.start)
     if not fresh and not (verb and second.kind == "name"):
@@ -97,7 +168,9 @@ def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int |
     opening = min([second.start, *(item.start for item in fresh), *([verb.start()] if verb else [])])
     sentence_end = passage.sentence_at(first.start)[1]
     if opening >= sentence_end:
-        carried = re.compile(r"(?:^|(?<=[.\n]) ?)(?:This|It|The (?:\w+ )?(?:\w+) was (?:dissolved|taken|suspended))\b").search(passage.text, sentence_end, opening)
+        carried = re.compile(
+            r"(?:^|(?<=[.\n]) ?)(?:This|It|The (?:\w+ )?(?:\w+) was (?:dissolved|taken|suspended))\b"
+        ).search(passage.text, sentence_end, opening)
         return min(passage.sentence_at(opening)[0], carried.start() if carried else opening)
     turn = re.compile(r",? (?:which|that|and this|this)\b|;|, and\b").search(passage.text, first.reach, opening)
     return turn.start() if turn else first.reach

@@ -7,51 +7,97 @@ from chemu.records.passage import Passage
 from chemu.records.types import Status
 
 _DECLARED = re.compile(
-    r"(?i:\b(?:prophetic|hypothetical|paper example|constructive example|(?:proposed|planned|predicted|prospective|theoretical|contemplated) (?:example|synthesis|preparation|procedure|route))"
+    r"(?i:\b(?:prophetic|hypothetical|paper example|constructive example|(?:proposed|planned|predicted"
+    r"|prospective|theoretical|contemplated) (?:example|synthesis|preparation|procedure|route|experiment))"
     r"|\((?:proposed|planned|predicted|prospective|not (?:performed|carried out))\)"
-    r"|\bno experiment|\b(?:not|never) (?:yet |actually |been )*(?:carried out|performed|conducted|run|attempted|reduced to practice)\b|yet to be)"
+    r"|\bno experiment|\b(?:not|never) (?:yet |actually |been )*(?:carried out|performed|conducted|run"
+    r"|attempted|reduced to practice)\b|yet to be)"
 )
 _PROPOSED = re.compile(
     r"\b(?:will|would|can|could|may|might|should|shall|(?:is|are) to)(?: (?:then|also|\w+ly))? "
-    r"(?:be (?:\w+ly )?(?:prepared|obtained|made|synthesi[sz]ed|produced|added|dissolved|treated|reacted|heated|stirred|converted|refluxed|combined|mixed|coupled|reduced|hydrogenated)"
+    r"(?:be (?:\w+ly )?(?:prepared|obtained|made|synthesi[sz]ed|produced|added|dissolved|treated|reacted|heated"
+    r"|stirred|converted|refluxed|combined|mixed|coupled|reduced|hydrogenated)"
     r"|give|afford|yield|provide|furnish|produce|lead to|result in|form)\b"
-    r"|\b(?:is|are) (?:expected|anticipated|predicted|envisaged|envisioned|contemplated|projected)\b|(?i:\b(?:expected|anticipated|predicted|projected) yield)"
+    r"|\b(?:would|will) [a-z]+\b|\b[Ww]e (?:predict|expect|anticipate|propose|plan)|\b(?:is|are) (?:expected"
+    r"|anticipated|predicted|envisaged|envisioned|contemplated|projected)\b|(?i:\b(?:expected|anticipated"
+    r"|predicted|projected|target|estimated) yield)"
 )
 _FAILED = re.compile(
-    r"(?i:\bno (?:\w+ )?(?:reaction|conversion|coupling|product|change)\b(?! (?:was )?(?:remain|left))|\b(?:did|does|would) not (?:react|proceed|occur|take place|work|succeed)"
-    r"|\b(?:reaction|attempt|experiment|coupling|run|synthesis|\w+ation)s? (?:\w+ )?failed|\bfailed to (?:react|proceed|give|afford|yield|produce|provide|form)|\bunsuccessful|without success"
-    r"|\bonly (?:the |unreacted |unchanged |recovered )*(?:starting|decomposition|tar\b|intractable|unreacted|unchanged)|recovered (?:unchanged|quantitatively|intact)"
+    r"(?i:\bno (?:\w+ )?(?:reaction|conversion|coupling|product|change)\b(?! (?:was )?(?:remain|left))"
+    r"|\b(?:did|does|would) not (?:react|proceed|occur|take place|work|succeed)"
+    r"|\bfail(?:ed|s|ure)\b(?! to (?:crystal|dissolv|precipit|solidif|separat)| into)|\bin vain|\bto no avail"
+    r"|\bnothing (?:had |was )?(?:happened|formed|reacted|obtained|isolated)|\b(?:remained|was) (?:inert"
+    r"|unreactive)|\bunsuccessful|without success"
+    r"|\bonly (?:the |unreacted |unchanged |recovered )*(?:starting|decomposition|tar\b|intractable|unreacted"
+    r"|unchanged)|recovered (?:unchanged|quantitatively|intact)"
     r"|(?<![\d.-])0 ?% (?:yield|conversion)|(?:yield|conversion)(?:[ :=]|of|was)+(?:0 ?%|zero|nil))"
 )
 
 
+_ONLY_LOSSES = re.compile(
+    r"\b(?:intractable|complex mixture|(?:extensive|complete) decomposition|(?:starting materials?|substrate) "
+    r"(?:was|were) (?:\w+ )?recovered)"
+)
+
+
 def _is_declared_prophetic(text: str, section: Section | None) -> bool:
-    return section is not None and bool(_DECLARED.search(text, section.start, section.end) or _is_declared_prophetic(text, section.parent))
+    return section is not None and bool(
+        _DECLARED.search(text, section.start, section.end) or _is_declared_prophetic(text, section.parent)
+    )
 
 
 def find_status(passage: Passage, draft: Draft) -> Status:
     if _is_declared_prophetic(passage.text, draft.section):
         return "prophetic"
     items = passage.items_in(draft.start, draft.end)
-    has_result = any(each.is_measured or each.yield_percent and each.yield_percent.value for each in draft.products)
+    weighed = [each for each in draft.products if each.is_measured or each.yield_percent and each.yield_percent.value]
+    has_result = bool(weighed)
     # "No starting material remained" is a success.
     denied = [
         item
         for item in items
-        if item.use == "denied" and not re.match(r" (?:remain|was left|(?:was|is|were) (?:added|used|needed|required|present))", item.after)
-        and not re.search(r"(?:until|when|starting) (?:no )?$|until[^§]*$", item.before) and not any(item.keys & each.keys for each in draft.inputs)
-        and (item.is_specific or item.name.lower().startswith(("product", "compound")) or item.kind == "generic" and item.name not in ("catalyst", "base", "solvent", "ligand"))
+        if item.use == "denied"
+        and not re.match(r" (?:remain|was left|(?:was|is|were) (?:added|used|needed|required|present))", item.after)
+        and not re.search(r"(?:until|when|starting) (?:no )?$|until[^§]*$", item.before)
+        and not any(item.keys & each.keys for each in draft.inputs)
+        and (
+            item.is_specific
+            or item.name.lower().startswith(("product", "compound"))
+            or item.kind == "generic"
+            and item.name not in ("catalyst", "base", "solvent", "ligand")
+        )
     ]
-    is_named = any(item.use == "product" and item.is_specific and not re.match(r"(?:in order )?to \w+ $", item.before) and not any(item.keys & each.keys for each in denied) for item in items)
+    is_named = any(
+        item.use == "product"
+        and item.is_specific
+        and not re.match(r"(?:in order )?to \w+ $", item.before)
+        and not any(item.keys & each.keys for each in denied)
+        for item in items
+    )
     failure = _FAILED.search(passage.text, draft.start, draft.end)
-    attempted = re.search(r"(?i:attempt|tried|in an effort|intended)", passage.text[draft.section.start : draft.end])
-    if (denied or failure) and not has_result:
+    if not failure and not draft.products and not draft.is_repeat:
+        failure = _ONLY_LOSSES.search(passage.text, draft.start, draft.end)
+    attempted = re.search(
+        r"(?i:attempt|tried|effort|intended|hope of|aim of|view to)", passage.text[draft.section.start : draft.end]
+    )
+    # A weight of "the ester" after a failure is that of the starting material.
+    if (denied or failure) and not any(
+        each.origin.is_specific or re.search(r"g[ia]ve|afford|yield|obtain|provid", each.before) for each in weighed
+    ):
         last = max([*(item.start for item in denied), failure.start() if failure else 0])
-        if attempted or not (is_named and (draft.has_data or any(item.use == "product" and item.start > last for item in items)) or draft.has_data and not denied):
+        if attempted or not (
+            is_named
+            and (draft.has_data or any(item.use == "product" and item.start > last for item in items))
+            or draft.has_data
+            and not denied
+        ):
             return "failed"
     if _PROPOSED.search(passage.text, draft.start, draft.end) and not (draft.has_data and has_result):
         is_past = re.search(r"\b(?:was|were) \w+ed\b|\bgave\b", passage.text[draft.start : draft.end])
-        is_expected = re.search(r"\b(?:will|would|expected|anticipated|predicted)\b", passage.text[draft.start : draft.end])
+        is_expected = re.search(
+            r"\b(?:will|would|should|expect\w*|anticipat\w+|predict\w*|projected|(?:is|are) to be)\b",
+            passage.text[draft.start : draft.end],
+        )
         if not is_past and (is_expected or not (has_result or draft.has_data)):
             return "prophetic"
     return "performed"

@@ -37,6 +37,10 @@ class Structures:
             return None
         structure, other = self._by_name.get(item.name), item.second_spelling
         # A misprint in the text is often right in the heading.
-        if structure is None and other and SequenceMatcher(None, item.key, other.key, autojunk=False).ratio() > _LEAST_LIKENESS:
+        if (
+            structure is None
+            and other
+            and SequenceMatcher(None, item.key, other.key, autojunk=False).ratio() > _LEAST_LIKENESS
+        ):
             return self._get_resolver().resolve(other.name)
         return structure

@@ -14,14 +14,18 @@ from chemu.records.types import Role
 
 _COLUMNS = {
     "assay": r"[ie][cd] ?50|\bki\b|inhibit|activity|\bmic\b|dose|control|ingredient|mortality|solubility|tablet",
-    "other": r"conv|select|purity|formula|structure|ratio|\bde\b|\bdr\b|recover|appearance|cryst|^(?:r|x|y|z|ar)\W?\d?'?$",
+    "other": r"conv|select|purity|formula|structure|ratio|\bde\b|\bdr\b|recover|appearance|cryst",
+    "substituent": r"^(?:r|x|y|z|ar)\W?\d?'?$",
     "yield": r"yield|^y\b|^(?:isolated )?\(?%\)?$",
     "ee": r"\be\.?e\b",
     "peaks": r"\bms\b|lcms|m/[ze]|m ?\+|mh\+|mass spec",
     "data": r"\bm\.? ?p\b|\bb\.? ?p\b|melting|nmr|data|analy",
     "temperature": r"temp|°|^t \(?c",
     "time": r"time|duration|\((?:h|min)\)|^hours?$",
-    "label": r"^(?:run|entry|ex(?:ample|pt?|periment)?|no|#|cpd|(?:comp(?:oun)?d|example|ex|run)\.? (?:no|#))\b\.?(?: ?no\.?)?$|^#$",
+    "label": (
+        r"^(?:run|entry|ex(?:ample|pt?|periment)?|no|#|cpd|(?:comp(?:oun)?d|example|ex|run)\.? (?:no|#))\b\.?"
+        r"(?: ?no\.?)?$|^#$"
+    ),
     "product": r"product|obtained|formed|prepared|made|target|^(?:compound|(?:chemical |compound |iupac )?name)$",
     "solvent": r"solvent|medium",
     "reagent": r"catalyst|base|ligand|additive|oxidant|reductant",
@@ -31,7 +35,9 @@ _COLUMNS = {
 _KINDS = [(kind, re.compile(pattern, re.IGNORECASE)) for kind, pattern in _COLUMNS.items()]
 _ROLES: dict[str, Role] = {"reactant": "reactant", "reagent": "reagent", "solvent": "solvent", "product": "product"}
 _NUMBER = re.compile(r"[>~]? ?(-?\d+(?:[.,]\d+)?)(?: ?%)?(?: ?[a-z*]\)?| \(\D*\))?")
-_NOTHING = re.compile(r"(?i:0 ?%?|n\.? ?r\.?|n\.? ?d\.?|none|nil|no (?:reaction|product)|not (?:detected|formed|obtained)|failed)")
+_NOTHING = re.compile(
+    r"(?i:0 ?%?|n\.? ?r\.?|n\.? ?d\.?|none|nil|no (?:reaction|product)|not (?:detected|formed|obtained)|failed)"
+)
 _DITTO = re.compile(r'(?i:"|\'\'|ditto|do\.|same(?: as above)?|as above)')
 _UNIT = re.compile(r"\b(m?g|mmol|mol|m[lL]|equiv|eq)\b")
 
@@ -63,10 +69,25 @@ def _compounds(text: str, cell: Cell, tags: Tags) -> list[Item]:
     attach_amounts(passage)
     fold(passage)
     # "4-Cl" and "phenyl" are substituents.
-    found = [item for item in passage.items if item.use == "input" and not item.aside and item.kind in ("name", "reference")]
+    found = [
+        item for item in passage.items if item.use == "input" and not item.aside and item.kind in ("name", "reference")
+    ]
     for item in found:
         note_form(passage, item, cell.end)
-    return [item for item in found if not re.search(r"(?:(?<!biphen)(?<!terphen)(?<!binaphth)(?<!bipyrid)(?<!bibenz)(?<!carbon)yl|oxy|[^\W\d]o)\)?$|^\d[\d,]*-\(?[A-Z]\w{0,4}\)?\d?$", item.name) and (item.kind == "name" or item.labels)]
+    return [
+        item
+        for item in found
+        if not re.search(
+            r"(?:(?<!biphen)(?<!terphen)(?<!binaphth)(?<!bipyrid)(?<!bibenz)(?<!carbon)yl|oxy|[^\W\d]o)\)?$"
+            r"|^\d[\d,]*-\(?[A-Z]\w{0,4}\)?\d?$",
+            item.name,
+        )
+        and (item.kind == "name" or item.labels)
+    ]
+
+
+def _is_spelled_out(item: Item) -> bool:
+    return item.kind == "name" and bool(re.search("[a-z]{4}", item.name.lower())) and not words.is_shorthand(item.name)
 
 
 def _columns(header: list[Cell], named: list[bool]) -> list[Column]:
@@ -117,7 +138,9 @@ def _setting(text: str, cell: Cell, column: Column) -> Setting | None:
     return number and Setting(cell.start, cell.end, number.value, None, unit)
 
 
-def _read_row(text: str, section: Section, columns: list[Column], cells: list[Cell], compounds: list[list[Item]]) -> Draft:
+def _read_row(
+    text: str, section: Section, columns: list[Column], cells: list[Cell], compounds: list[list[Item]]
+) -> Draft:
     draft = Draft(section, cells[0].start, cells[-1].end)
     latest, results, settings = None, [], {}
     for column, cell, items in zip(columns, cells, compounds, strict=False):
@@ -150,7 +173,9 @@ def _read_row(text: str, section: Section, columns: list[Column], cells: list[Ce
         product.amounts = list(dict.fromkeys(each for each in (*product.amounts, *results) if each.unit != "%"))
         product.yield_percent = next((each for each in results if each.unit == "%"), None)
         product.yield_qualifiers = ("quantitative",) if re.search(r"(?i)\bquant", text[draft.start : draft.end]) else ()
-        ee = next((_number(cell, "%") for column, cell in zip(columns, cells, strict=False) if column.kind == "ee"), None)
+        ee = next(
+            (_number(cell, "%") for column, cell in zip(columns, cells, strict=False) if column.kind == "ee"), None
+        )
         product.ee = ee and ee.value
     if settings:
         draft.actions = [Action(draft.start, draft.start, False, [], settings)]
@@ -160,25 +185,49 @@ def _read_row(text: str, section: Section, columns: list[Column], cells: list[Ce
 def read_table(text: str, section: Section, tags: Tags) -> list[tuple[int, int]]:
     """Sets the section's drafts. Returns the rows of a table of reactions that gave none."""
     header, *rows = _rows(text, section)
-    if rows and len(rows[0]) == len(header) and all(not cell.text or re.fullmatch(r"[(\[].*[)\]]|%|°C\.?|No\.|m?g", cell.text) for cell in rows[0]):
-        header = [cell._replace(text=f"{cell.text} {unit.text}".strip()) for cell, unit in zip(header, rows.pop(0), strict=True)]
+    if (
+        rows
+        and len(rows[0]) == len(header)
+        and all(not cell.text or re.fullmatch(r"[(\[].*[)\]]|%|°C\.?|No\.|m?g", cell.text) for cell in rows[0])
+    ):
+        header = [
+            cell._replace(text=f"{cell.text} {unit.text}".strip())
+            for cell, unit in zip(header, rows.pop(0), strict=True)
+        ]
     kinds = {kind for cell in header for kind, pattern in _KINDS if pattern.search(cell.text)}
     has_results = bool(kinds & {"yield", "peaks", "data"})
-    if not (has_results or "product" in kinds and len(header) > 1 and section.procedure) or "assay" in kinds and "yield" not in kinds:
+    if (
+        not (has_results or "product" in kinds and len(header) > 1 and section.procedure)
+        or "assay" in kinds
+        and "yield" not in kinds
+    ):
         return []
     for above, row in zip(rows, rows[1:], strict=False):
-        row[1:-1] = [above[i] if _DITTO.fullmatch(cell.text) and i < len(above) else cell for i, cell in enumerate(row[1:-1], 1)]
-    could_name = [bool(re.search("[A-Za-z]", cell.text)) and not re.search("NMR", cell.text) for row in rows for cell in row]
+        row[1:-1] = [
+            above[i] if _DITTO.fullmatch(cell.text) and i < len(above) else cell for i, cell in enumerate(row[1:-1], 1)
+        ]
+    could_name = [
+        bool(re.search("[A-Za-z]", cell.text)) and not re.search("NMR", cell.text) for row in rows for cell in row
+    ]
     flags = iter(could_name)
     compounds = [[_compounds(text, cell, tags) if next(flags) else [] for cell in row] for row in rows]
-    named = [2 * sum(bool(row[i]) for row in compounds if i < len(row)) >= len(rows) for i in range(len(header))]
+    named = [
+        2 * sum(any(map(_is_spelled_out, row[i])) for row in compounds if i < len(row)) >= len(rows)
+        for i in range(len(header))
+    ]
     columns, skipped = _columns(header, named), []
     for cells, found in zip(rows, compounds, strict=True):
         draft = _read_row(text, section, columns, cells, found)
-        varies_unnamed = any(re.fullmatch(_COLUMNS["other"].rsplit("|^", 1)[1], column.head.text, re.IGNORECASE) for column in columns)
-        has_product = any(item.kind == "name" and not words.is_shorthand(item.name) for item in draft.products)
-        is_run = draft.inputs and not varies_unnamed and (draft.status == "failed" or any(each.yield_percent or each.is_measured for each in draft.products))
-        is_listed = has_product and (draft.inputs or draft.has_data or draft.products[0].yield_percent or draft.products[0].is_measured)
+        varies_unnamed = any(column.kind == "substituent" for column in columns)
+        has_product = any(map(_is_spelled_out, draft.products))
+        is_run = (
+            draft.inputs
+            and not varies_unnamed
+            and (draft.status == "failed" or any(each.yield_percent or each.is_measured for each in draft.products))
+        )
+        is_listed = has_product and (
+            draft.inputs or draft.has_data or draft.products[0].yield_percent or draft.products[0].is_measured
+        )
         if len(cells) <= len(header) and (is_run or is_listed):
             section.drafts.append(draft)
         elif has_results:

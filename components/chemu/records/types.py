@@ -106,19 +106,19 @@ class Compound(_Located):
 
     @property
     def smiles(self) -> str | None:
-        return self.structure and self.structure.smiles
+        return self.structure.smiles if self.structure else None
 
     @property
     def cxsmiles(self) -> str | None:
-        return self.structure and self.structure.cxsmiles
+        return self.structure.cxsmiles if self.structure else None
 
     @property
     def inchi_key(self) -> str | None:
-        return self.structure and self.structure.inchi_key
+        return self.structure.inchi_key if self.structure else None
 
     @property
     def structure_source(self) -> str | None:
-        return self.structure and self.structure.source
+        return self.structure.source if self.structure else None
 
     def amount(self, unit: str) -> float | None:
         """The first amount in that unit."""

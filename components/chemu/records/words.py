@@ -9,21 +9,26 @@ def any_of(words: str) -> str:
     return "(?:" + "|".join(words.split()).replace("_", " ") + ")"
 
 
-_METALS = any_of("""
+METALS = any_of("""
     lithium sodium potassium c[ae]+sium magnesium calcium barium alumini?um titanium zirconium chromium manganese iron
     cobalt nickel copper zinc ruthenium rhodium palladium silver tin cerium osmium iridium platinum gold mercury lead
     indium bismuth selenium boron phosphorus sul(?:f|ph)ur ammonium hydrogen carbon raney
 """)
 _STEM = re.compile(
-    r"yl|meth[aoi](?!d)|eth(?:[ao][nlx]|en|yn)|prop(?:an|ion|ox|en|yn|iol)|but(?:an|ox|en|yn|yr|ad)|pent[aeoy]|hex[aeoy]"
+    r"yl|meth[aoi](?!d)|eth(?:[ao][nlx]|en|yn)|prop(?:an|ion|ox|en|yn|iol)|but(?:an|ox|en|yn|yr|ad)|pent[aeoy]"
+    r"|hex[aeoy]"
     r"|hept[aeoy]|oct[aey]n|dec[ae]n[eo]|benz|phen(?!om)|tolu|phth|pyr(?!ex|oly)|piper|morphol|imid|azol|azin|azid|azep"
     r"|indol|indan|inden|quin[oau]|furan|furf|thi[oae]|sul(?:f|ph)|phosph|chlor|brom|(?<!per)iod|period(?:at|ic|in)"
-    r"|fluor(?!esc)|nitr|(?<!ex)(?<!cont)amin|amid|anil|anis[oia]|cyan|hydr(?:ox|id|az|at|o[bcfiq])|ox(?:id|im|al|az|ol|et|ir|an|o-)"
-    r"|acet|form(?:ic|ate|am|al[di])|carb(?!oy)|sil(?:an|ox)|bor(?:on|an|at|ic|o[hl])|stann|aldehyd|ket[oa]|gluc|pregn|andros|cholest|ammoni|glyc|succin"
+    r"|fluor(?!esc)|nitr|(?<!ex)(?<!cont)amin|amid|anil|anis[oia]|cyan|hydr(?:ox|id|az|at|o[bcfiq])"
+    r"|ox(?:id|im|al|az|ol|et|ir|an|o-)"
+    r"|acet|form(?:ic|ate|am|al[di])|carb(?!oy)|sil(?:an|ox)|bor(?:on|an|at|ic|o[hl])|stann|aldehyd|ket[oa]"
+    r"|gluc|pregn|andros|cholest|ammoni|glyc|succin"
     r"|malon|male[ia]|fumar|tart[ar]|citr|lact|cinnam|cresol|catechol|resorcin|styren|urea|guan|uracil|purin|adamant"
-    r"|camph|pinacol|picol|lutid|collid|nicotin|coumar|anthr|triflat|pival|valer|stear|palmit|croton|cyclo|mercapt|alcohol"
+    r"|camph|pinacol|picol|lutid|collid|nicotin|coumar|anthr|triflat|pival|valer|stear|palmit|croton|cyclo"
+    r"|mercapt|alcohol"
     r"|(?:[a-z]{2}(?:ane|ene|yne|ol|ine|one|ide|ose|ium|ite)|\d-(?:ol|one|ene|al|di\w+))s?$"
-    rf"|^(?:di|tri|tetra)?{_METALS}\b|^(?:acids?|esters?|ethers?|water|brine|ice|oxygen|ozone|argon|oxone|charcoal|celite)$"
+    rf"|^(?:di|tri|tetra)?{METALS}\b|^(?:acids?|esters?|ethers?|water|brine|ice|oxygen|ozone|argon|oxone"
+    r"|charcoal|celite)$"
     r"|phos$|^(?:h[uü]e?nig|lawesson|dess-martin|burgess|jones|grubbs|lindlar|pearlman|adams|meldrum|grignard)"
 )
 _ENGLISH = re.compile(
@@ -31,33 +36,137 @@ _ENGLISH = re.compile(
     r"|(?:re)?(?:"
     + any_of("""
         combine determine examine routine machine crystalline \\w+crystalline alkaline saline baseline online outline
-        decline define fine line nine engine medicine genuine alone done none gone zone stone undergone provide
-        divide side inside outside beside wide aside alongside guide decide slide reside those whose these close dose
-        purpose propose suppose choose loose expose decompose dispose cool control protocol tool pool school wool symbol
-        vol mol mmol medium equilibrium optimum white off-white quite despite opposite site composite definite
-        requisite membrane plane scene gene intervene cylinder style their carbonless polymer phenomenon cyclone hydrolysate
+        decline define fine line nine engine medicine genuine alone done none gone zone stone undergone provide divide
+        side inside outside beside wide aside alongside guide decide slide reside those whose these close dose purpose
+        propose suppose choose loose expose decompose dispose cool control protocol tool pool school wool symbol vol mol
+        mmol medium equilibrium optimum white off-white quite despite opposite site composite definite requisite
+        membrane plane scene gene intervene cylinder style their carbonless polymer phenomenon cyclone hydrolysate
         anhydrate prone clone unite write finite appropriate thin think third thick this thing within methods?
     """)
     + r")s?$"
 )
 _NOT_SUBSTANCES = frozenset(
-    """A I II III IV VI VII VIII IX XI XII NMR HNMR MS LC LCMS GC GCMS HPLC UPLC TLC IR UV ESI ES EI CI FAB HRMS LRMS
-    APCI RT MW MP BP FIG FIGS CAS WO EP US USA DE JP GB PCT SFC MPLC FCC RP ISCO SCX MDAP CV OF AND THE IN TO FOR BY
-    WITH FROM EXAMPLE EXAMPLES STEP TABLE PREPARATION SYNTHESIS METHOD PROCEDURE GENERAL PART COMPOUND YIELD RBF DSC
-    XRPD ODS PTFE MH SM NB TIF PNG OH NH CH ID AD OD OJ IC PSI HV AUC KF TOF API ISP ISN""".split()
+    [
+        "A",
+        "I",
+        "II",
+        "III",
+        "IV",
+        "VI",
+        "VII",
+        "VIII",
+        "IX",
+        "XI",
+        "XII",
+        "NMR",
+        "HNMR",
+        "MS",
+        "LC",
+        "LCMS",
+        "GC",
+        "GCMS",
+        "HPLC",
+        "UPLC",
+        "TLC",
+        "IR",
+        "UV",
+        "ESI",
+        "ES",
+        "EI",
+        "CI",
+        "FAB",
+        "HRMS",
+        "LRMS",
+        "APCI",
+        "RT",
+        "MW",
+        "MP",
+        "BP",
+        "FIG",
+        "FIGS",
+        "CAS",
+        "WO",
+        "EP",
+        "US",
+        "USA",
+        "DE",
+        "JP",
+        "GB",
+        "PCT",
+        "SFC",
+        "MPLC",
+        "FCC",
+        "RP",
+        "ISCO",
+        "SCX",
+        "MDAP",
+        "CV",
+        "OF",
+        "AND",
+        "THE",
+        "IN",
+        "TO",
+        "FOR",
+        "BY",
+        "WITH",
+        "FROM",
+        "EXAMPLE",
+        "EXAMPLES",
+        "STEP",
+        "TABLE",
+        "PREPARATION",
+        "SYNTHESIS",
+        "METHOD",
+        "PROCEDURE",
+        "GENERAL",
+        "PART",
+        "COMPOUND",
+        "YIELD",
+        "RBF",
+        "DSC",
+        "XRPD",
+        "ODS",
+        "PTFE",
+        "MH",
+        "SM",
+        "NB",
+        "TIF",
+        "PNG",
+        "OH",
+        "NH",
+        "CH",
+        "ID",
+        "AD",
+        "OD",
+        "OJ",
+        "IC",
+        "PSI",
+        "HV",
+        "AUC",
+        "KF",
+        "TOF",
+        "API",
+        "ISP",
+        "ISN",
+    ]
 )
 _GROUP = (
-    r"(?:Me|Et|Pr|Bu|Ph|Ac|Ts|Tf|Ms|Bn|Bz|Boc|Cbz|Cy|Li|Na|Cs|Mg|Ca|Ba|Al|Si|Ti|Cr|Mn|Fe|Co|Ni|Cu|Zn|Ru|Rh|Pd|Ag|Sn|Ce|Os"
-    r"|Ir|Pt|Hg|Pb|Se|Br|Cl|dba|dppf|[HBCNOFPSKI])"
+    r"(?:Me|Et|Pr|Bu|Ph|Ac|Ts|Tf|Ms|Bn|Bz|Boc|Cbz|Cy|Li|Na|Cs|Mg|Ca|Ba|Al|Si|Ti|Cr|Mn|Fe|Co|Ni|Cu|Zn|Ru|Rh|Pd"
+    r"|Ag|Sn|Ce|Os"
+    r"|Ir|Pt|Hg|Pb|Se|As|Br|Cl|dba|dppf|[HBCNOFPSKI])"
 )
 # Subscripts that have come apart from their formula: "PdCl 2 (PPh 3 ) 2", "K2 CO3".
 SPACED_FORMULA = re.compile(
-    rf"(?<![\w)])(?:\((?={_GROUP}+ ?\d? ?\) ?\d))?{_GROUP}(?:{_GROUP}(?![a-z])|{_GROUP}(?=[A-Z])|\((?={_GROUP})|(?<! )\)(?= ?\d)"
-    rf"|(?<=[A-Za-z)]) ?\d\d?(?![\d°%a-z-]|[.,]\d| ?[°h]| min)|(?<=\d) (?={_GROUP}+(?![a-z-])|\({_GROUP}+ ?\d? ?\) ?\d|\) ?\d)"
+    rf"(?<![\w)])(?:\((?={_GROUP}+ ?\d? ?\) ?\d))?{_GROUP}(?:{_GROUP}(?![a-z])|{_GROUP}(?=[A-Z])|\((?={_GROUP})"
+    r"|(?<! )\)(?= ?\d|\()"
+    rf"|(?<=[A-Za-z)]) ?\d\d?(?![\d°%a-z-]|[.,]\d| ?[°h]| min)|(?<=\d) (?={_GROUP}+(?![a-z-])"
+    rf"|\({_GROUP}+ ?\d? ?\) ?\d|\) ?\d)"
     r"|(?<=\d )\))++"
 )
 _FORMULA = re.compile(rf"(?:[nsti]-?|sec-|tert-)?[(\[]?{_GROUP}(?:{_GROUP}|[\d()\[\]_.·/]|-?[ti]-?(?=Bu|Pr))+")
-_ABBREVIATION = re.compile(r"(?:[a-z]-?)?[A-Z][A-Za-z]?\d?[A-Z][A-Za-z\d]{0,5}(?:[-.·][A-Za-z\d]{1,4})?|(?:Pd|Ni|Ru|Rh|Cu)\d?[(\[/]\S+")
+_ABBREVIATION = re.compile(
+    r"(?:[a-z]-?)?[A-Z][A-Za-z]?\d?[A-Z][A-Za-z\d]{0,5}(?:[-.·][A-Za-z\d]{1,4})?|(?:Pd|Ni|Ru|Rh|Cu)\d?[(\[/]\S+"
+)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -66,7 +175,9 @@ def is_chemical(word: str) -> bool:
     if word in _NOT_SUBSTANCES:
         return False
     lower = word.lower()
-    if _ENGLISH.match(lower) and not re.fullmatch(r"(?:cupr|ferr|stann|nitr|phosphor|mercur|sul\w+r|hypo\w+)ous|glycolic", lower):
+    if _ENGLISH.match(lower) and not re.fullmatch(
+        r"(?:cupr|ferr|stann|nitr|phosphor|mercur|sul\w+r|hypo\w+)ous|glycolic", lower
+    ):
         return False
     return bool(_STEM.search(lower)) or is_shorthand(word)
 
@@ -80,44 +191,14 @@ def is_shorthand(word: str) -> bool:
     return bool(_FORMULA.fullmatch(word) or _ABBREVIATION.fullmatch(word))
 
 
-# A word after which a name goes on, and one that goes on with a name that seemed complete.
-_OPEN = re.compile(
-    rf"(?:yl|ic|ous|[a-z]o|oxy|ylene|ylidene|petroleum|'s|ium|{_METALS}|\b(?:di|tri|bis|tris|tetra|tert|sec|cis|trans|rac))"
-    r"[)\]}]*\.?(?: ?\((?:0|[iv]+)\))?$|[-,]$"
-)
-_ENDING = re.compile(
-    r"(?:mono|di|tri|tetra|pent|hex|hept|oct|dec|hemi|sesqui|bis|per|[a-z]-|\d-)*-?"
-    + any_of("""
-        acids? esters? ethers? salts? a?oxides? oxime hydrazone hydrazide semicarbazone anhydride amide imide acetal ketal
-        ketone alcohol a?hydrate hydrochloride hydrobromide hydroiodide chloride bromide iodide fluoride sul(?:f|ph)ate
-        (?:trifluoro)?acetate oxalate maleate fumarate tartrate citrate mesylate tosylate phosphate nitrate formate
-        (?:methane|toluene|benzene)sul(?:f|ph)onate tetrafluoroborate hexafluorophosphate etherate lactone o-\\w+oxime
-        hcl hbr tfa glycol
-    """)
-    + "$"
-)
-_LAST_WORDS = re.compile(r"(?:esters?|ethers?|acetal|ketal|amide|ketone|salts?|oxime)\b", re.IGNORECASE)
-
-
-def goes_on(name: str, following: str, rest: str) -> bool:
-    """Whether a chemical word belongs to the name before it. `rest` is the text after the word."""
-    written = name.rsplit(" ", 1)[-1]
-    word, following = written.lower(), following.lower()
-    if _OPEN.search(word) or _ENDING.match(following) or _OPEN.search(following) and _LAST_WORDS.match(rest):
-        return True
-    # Two names side by side are mostly a solvent and what goes into it, or an acid and what neutralises it.
-    is_apart = is_solvent(word) or is_solvent(following) or is_workup_aid(word) or is_shorthand(written) or is_class(name)
-    return not (is_apart or is_solvent(name) or re.match(_METALS, following) or word.endswith("ide") and _OPEN.search(following))
-
-
 SOLVENTS = any_of(r"""
     water h2_?o (?:m?eth|(?:iso|[12n]-)?prop|(?:[12nt]-|tert-)?but)anol (?:me|et|i-?pr|t-?bu|n-?bu)oh ipa alcohol
-    (?:m?ethyl|isopropyl)_alcohol (?:diethyl_|ethyl_|diisopropyl_|isopropyl_|petroleum_)?ether et2_?o mtbe thf tetrahydrofuran
-    (?:1,4-|p-)?dioxane? dme (?:1,2-)?dimethoxyethane diglyme dcm ch2_?cl2 dichloromethane methylene_(?:di)?chloride chloroform
-    chcl3 ccl4 carbon_tetrachloride dce (?:1,2-)?dichloroethane (?:chloro)?benzene toluene (?:[omp]-)?xylenes?
-    (?:n-|cyclo|iso)?(?:hex|hept|pent)anes? ethyl_acetate etoac acoet ea pe acetone 2-butanone acetonitrile mecn acn ch3_?cn
-    ch3_?oh dmf (?:n,n-)?dimethyl_?(?:form|acet)amide dmac? nmp n-methyl(?:-2-)?pyrrolid(?:in)?one dmso
-    dimethyl_?sul(?:f|ph)oxide
+    (?:m?ethyl|isopropyl)_alcohol (?:diethyl_|ethyl_|diisopropyl_|isopropyl_|petroleum_)?ether et2_?o mtbe thf
+    tetrahydrofuran (?:1,4-|p-)?dioxane? dme (?:1,2-)?dimethoxyethane diglyme dcm ch2_?cl2 dichloromethane
+    methylene_(?:di)?chloride chloroform chcl3 ccl4 carbon_tetrachloride dce (?:1,2-)?dichloroethane (?:chloro)?benzene
+    toluene (?:[omp]-)?xylenes? (?:n-|cyclo|iso)?(?:hex|hept|pent)anes? ethyl_acetate etoac acoet ea pe acetone
+    2-butanone acetonitrile mecn acn ch3_?cn ch3_?oh dmf (?:n,n-)?dimethyl_?(?:form|acet)amide dmac? nmp
+    n-methyl(?:-2-)?pyrrolid(?:in)?one dmso dimethyl_?sul(?:f|ph)oxide
 """)
 _SOLVENT = re.compile(SOLVENTS + "|pyridine|acetic acid|acoh", re.IGNORECASE)
 _AID = re.compile(
@@ -126,26 +207,31 @@ _AID = re.compile(
     re.IGNORECASE,
 )
 _REAGENT = re.compile(
-    rf"^(?:di|tri|tetra)?{_METALS}\b(?!.*\d-)|pallad|phosphin|phos$|lithium$|hydride|carbodiimide|uronium|succinimide"
-    r"|^(?:tri(?:m?ethyl|butyl)|(?:n,n-)?diisopropyl ?ethyl) ?amine|dimethylamino\)?pyridine|methylmorpholine|^pyridine$|catalyst"
-    r"|^(?:hydro\w+|sul\w+|nitric|\w*phosphoric|\w*acetic|\S*(?:toluene|methane) ?sul\w+) acid|^(?:thionyl|oxalyl)|borane|reagent",
+    rf"^(?:di|tri|tetra)?{METALS}\b(?!.*\d-)|pallad|phosphin|phos$|lithium$|hydride|carbodiimide|uronium|succinimide"
+    r"|^(?:tri(?:m?ethyl|butyl)|(?:n,n-)?diisopropyl ?ethyl) ?amine|dimethylamino\)?pyridine|methyl ?morpholine"
+    r"|^pyridine$|catalyst"
+    r"|^(?:hydro\w+|sul\w+|nitric|\w*phosphoric|\w*acetic|\S*(?:toluene|methane) ?sul\w+) acid|^(?:thionyl"
+    r"|oxalyl)|borane|reagent",
     re.IGNORECASE,
 )
 CLASS_NOUNS = any_of(r"""
-    (?:di)?amines? amides? (?:di)?esters? acids? alcohols? aldehydes? ketones? nitriles? halides? chlorides? bromides? iodides?
-    anhydride oximes? azide epoxide olefin alkenes? alkynes? diol thiol imine carbamate sul(?:f|ph)on(?:amide|ate|e) mesylate
-    tosylate triflate boronate isocyanate lactam lactone hydrazide hydrazone acetal base nucleophile electrophile substrates?
-    reactants? ligand catalyst solvent carboxylate adduct
+    (?:di)?amines? amides? (?:di)?esters? acids? alcohols? aldehydes? ketones? nitriles? halides? chlorides? bromides?
+    iodides? anhydride oximes? azide epoxide olefin alkenes? alkynes? (?:di|tri|thi)ols? imine carbamate
+    sul(?:f|ph)on(?:amide|ate|e) mesylate tosylate triflate boronate isocyanate lactam lactone hydrazide hydrazone
+    acetal base nucleophile electrophile substrates? reactants? ligand catalyst solvent carboxylate adduct
 """)
 _CLASS = re.compile(
-    r"(?:(?:(?:hetero)?aryl|alkyl|acyl|aroyl|acid|amino|nitro|bromo|chloro|iodo|hydroxy|keto|carboxylic|boronic|sul(?:f|ph)onyl"
+    r"(?:(?:(?:hetero)?aryl|alkyl|acyl|aroyl|acid|amino|nitro|bromo|chloro|iodo|hydroxy|keto|carboxylic|boronic"
+    r"|sul(?:f|ph)onyl"
     rf"|primary|secondary|aromatic|grignard)[ -]?)*(?:{CLASS_NOUNS}|reagent)|(?:m?ethyl|benzyl|t(?:ert)?-butyl) ester"
     r"|.*(?:aryl|alkyl|substituted|halo(?!n)|\bR\d?-|\bAr-).*",
     re.IGNORECASE,
 )
 _FAMILY = re.compile(
-    r"aniline|phenol|benz(?:aldehyde|oic acid|ylamine|yl (?:alcohol|bromide|chloride)|oyl chloride|amide|onitrile)|indole|urea"
-    r"|acetophenone|phenylboronic acid|(?:pyr|imid|tri|ox|thi|ind|benzimid)azole|piper(?:id|az)ine|pyrimidine|quinoline|hydrazine",
+    r"aniline|phenol|benz(?:aldehyde|oic acid|ylamine|yl (?:alcohol|bromide|chloride)|oyl chloride|amide"
+    r"|onitrile)|indole|urea"
+    r"|acetophenone|phenylboronic acid|(?:pyr|imid|tri|ox|thi|ind|benzimid)azole|piper(?:id|az)ine|pyrimidine"
+    r"|quinoline|hydrazine",
     re.IGNORECASE,
 )
 
@@ -170,8 +256,21 @@ def is_class(name: str) -> bool:
 
 def is_a(name: str, noun: str) -> bool:
     """Whether a class such as "ester" can mean the compound of this name."""
-    endings = {"ester": "ate|ester", "alcohol": "ol|hydroxy", "amine": "amin|anilin|idine$|azine$|oline$", "ketone": "one", "aldehyde": "al$|aldehyde"}
-    endings |= {"mesylate": "sulfonate", "tosylate": "sulfonate", "bromide": "brom", "chloride": "chlor", "iodide": "iod", "halide": "chlor|brom|iod"}
+    endings = {
+        "ester": "ate|ester",
+        "alcohol": "ol|hydroxy",
+        "amine": "amin|anilin|idine$|azine$|oline$",
+        "ketone": "one",
+        "aldehyde": "al$|aldehyde",
+    }
+    endings |= {
+        "mesylate": "sulfonate",
+        "tosylate": "sulfonate",
+        "bromide": "brom",
+        "chloride": "chlor",
+        "iodide": "iod",
+        "halide": "chlor|brom|iod",
+    }
     noun = noun.lower().split()[-1].removesuffix("s")
     return bool(re.search(endings.get(noun, re.escape(noun)), name.lower()))
 
@@ -182,22 +281,19 @@ def is_family(name: str) -> bool:
 
 
 VAGUE_NOUNS = any_of(r"""
-    products? compounds? materials? substances? intermediates? solids? oils? crystals? powders? foams? gums? liquids? syrup
-    needles prisms plates platelets flakes leaflets residues? precipitates? glass wax resin crop free_base salts?
-    (?:regio|stereo)?isomers? (?:diastereo|enantio)mers? racemate crude
+    products? compounds? materials? substances? intermediates? solids? oils? crystals? powders? foams? gums? liquids?
+    syrup needles prisms plates platelets flakes leaflets residues? precipitates? glass wax resin crop free_base salts?
+    (?:regio|stereo)?isomers? (?:cis|trans|syn|anti)-(?:form|isomer)s? (?:diastereo|enantio)mers? racemate crude
 """)
 # Words that may stand between a cue, or an amount, and a name.
 FILLERS = any_of(r"""
-    the an? its their this these said such crude pure purified desired expected required requisite target(?:ed)?
-    corresponding appropriate(?:ly)? suitable respective resulting resultant above known new novel final dry dried anhydrous
-    anhyd\.? anh\.? abs\.? absolute glacial conc\.? concentrated dilute dil\.? sat\.? satd\.? saturated aq\.? aqueous
-    (?:m?ethanol|alcohol)ic ethereal fresh(?:ly)? powdered finely fuming gaseous (?:ice-)?cold hot warm boiling
-    racemic optically analytically essentially substantially almost nearly practically about approximately approx\.? ca\.
+    the an? its their this these said itself such crude pure purified desired expected required requisite target(?:ed)?
+    objective sought intended wanted corresponding appropriate(?:ly)? suitable respective resulting resultant above
+    known new novel final dry dried anhydrous anhyd\.? anh\.? abs\.? absolute glacial conc\.? concentrated dilute dil\.?
+    sat\.? satd\.? saturated aq\.? aqueous (?:m?ethanol|alcohol)ic ethereal fresh(?:ly)? powdered finely fuming gaseous
+    (?:ice-)?cold hot warm boiling racemic optically analytically essentially substantially almost nearly practically
+    about approximately approx\.? ca\.
     (?:off-?|pale-?|light-?|dark-?)?(?:white|yellow|brown|orange|red|green|pink|grey|gray|black|purple|beige|tan|cream|amber)(?:ish)?
     off pale light dark bright colou?rless colou?red clear viscous thick oily waxy sticky fluffy amorphous crystalline
     additional further excess more another total also then thus thereby finally successively first
 """)
-
-
-def same_shorthand(first: str, second: str) -> bool:
-    return False

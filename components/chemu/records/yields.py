@@ -7,18 +7,47 @@ from chemu.records.drafts import Item
 from chemu.records.folding import head_of
 from chemu.records.passage import Passage, within
 
-_OTHER_MEASURE = r"(?:purity|pure|e\.? ?e\b|d\.? ?e\b|enantiomeric|diastereomeric|optical|conversion|converted|selectiv\w+|content|assay|area|recover\w+|HPLC|GC|LC\b)"
-_NOT_YIELD_AFTER = re.compile(rf"\)? ?(?:chemical(?:ly)? |isomeric |radiochemical |by |of the \w+ was )?(?:{_OTHER_MEASURE}|w/[wv]|v/v|wt|weight|strength|aq|solution|dispersion|[CHNS]\b[,;.]|to \d|in (?:water|oil|mineral))", re.IGNORECASE)
-_NOT_YIELD_BEFORE = re.compile(rf"(?:\b{_OTHER_MEASURE}(?: excess| rate| ratio)?(?: \([^()]*\))?(?: (?:by|of) (?:the )?\S+(?: acid)?)?|\b[CHNSOF]l?,|gradient|containing|contained)(?:[ :=(>~]|of|was|is|were|being|reached|about|than|greater|over)*$", re.IGNORECASE)
-_YIELD_AFTER = re.compile(r"\)?,? ?\(?(?:(?:overall|isolated|crude|total|combined|chemical|molar|theoretical) )*(?:yield(?![:=]| (?:of )?\d)|y\.|of (?:the )?theor|of th\b|th\b|(?:over|for|in) (?:the )?\w+ steps|overall|based on)", re.IGNORECASE)
-_YIELD_BEFORE = re.compile(r"\b(?:yields?|yielding|y)\b(?:(?!purity|conversion|selectivity|\bee\b)[^%;]){0,60}$", re.IGNORECASE)
+_OTHER_MEASURE = (
+    r"(?:purity|pure|e\.? ?e\b|d\.? ?e\b|enantiomeric|diastereomeric|optical|conversion|converted|selectiv\w+"
+    r"|content|assay|area|recover\w+|HPLC|GC|LC\b)"
+)
+_NOT_YIELD_AFTER = re.compile(
+    rf"\)? ?(?:chemical(?:ly)? |isomeric |radiochemical |by |of the \w+ was )?(?:{_OTHER_MEASURE}|w/[wv]|v/v|wt"
+    r"|weight|strength|aq|solution|dispersion|[CHNS]\b[,;.]|to \d|in (?:water|oil|mineral))",
+    re.IGNORECASE,
+)
+_NOT_YIELD_BEFORE = re.compile(
+    rf"(?:\b{_OTHER_MEASURE}(?: excess| rate| ratio)?(?: \([^()]*\))?(?: (?:by|of) (?:the )?\S+(?: acid)?)?"
+    r"|\b[CHNSOF]l?,|gradient|containing|contained)(?:[ :=(>~]|of|was|is|were|being|reached|about|than|greater"
+    r"|over)*$",
+    re.IGNORECASE,
+)
+_YIELD_AFTER = re.compile(
+    r"\)?,? ?\(?(?:(?:overall|isolated|crude|total|combined|chemical|molar|theoretical) )*(?:yield(?![:=]"
+    r"| (?:of )?\d)|y\.|of (?:the )?theor|of th\b|th\b|(?:over|for|in) (?:the )?\w+ steps|overall|based on)",
+    re.IGNORECASE,
+)
+_YIELD_BEFORE = re.compile(
+    r"\b(?:yields?|yielding|y)\b(?:(?!purity|conversion|selectivity|\bee\b)[^%;]){0,60}$", re.IGNORECASE
+)
 _YIELD_JUST_BEFORE = re.compile(r"\byields?\b(?:[ :=(,]|of|was|is|about)*$", re.IGNORECASE)
-_MASS_BEFORE = re.compile(r"\d ?(?:[mk]?g|gm|grams?|m?mol(?:es?)?|parts)\b\.?\)?[,;:=]? ?[(\[]?(?:(?:ca\.|about|~|i\.e\.,?|or) ?)?$", re.IGNORECASE)
-_HOPED_FOR = re.compile(r"(?i:(?:is|are) (?:expected|anticipated|predicted)|(?:expected|anticipated|predicted|projected|literature|reported) yield|\bshould|\bwould|lit\.[ :]*(?:yield )?\d+ ?%)")
+_MASS_BEFORE = re.compile(
+    r"\d ?(?:[mk]?g|gm|grams?|m?mol(?:es?)?|parts)\b\.?\)?[,;:=]? ?[(\[]?(?:(?:ca\.|about|~|i\.e\.,?|or) ?)?$",
+    re.IGNORECASE,
+)
+_HOPED_FOR = re.compile(
+    r"(?i:(?:is|are) (?:expected|anticipated|predicted)|(?:expected|anticipated|predicted|projected|literature"
+    r"|reported) yield|\bshould|\bwould|lit\.[ :]*(?:yield )?\d+ ?%)"
+)
 _STEPS = re.compile(r"\b(?:over|for|in|across|from|,) ?(?:the |both )?(\w+)[ -](?:steps|stages)\b|\b(\w+)-step yield")
-_EE = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?) ?% ?(?:e\.? ?e\b|enantiomeric excess)|(?:\be\.? ?e\b\.?|enantiomeric excess)(?:[ :=>]|of|was|is)*(\d+(?:\.\d+)?) ?%")
+_EE = re.compile(
+    r"(?<![\d.])(\d+(?:\.\d+)?) ?% ?(?:e\.? ?e\b|enantiomeric excess)|(?:\be\.? ?e\b\.?|enantiomeric excess)"
+    r"(?:[ :=>]|of|was|is)*(\d+(?:\.\d+)?) ?%"
+)
 _RATIO = r"(>? ?\d+(?:\.\d+)? ?: ?\d+(?:\.\d+)?)"
 _DR = re.compile(rf"{_RATIO} ?d\.?r\b|(?:\bd\.?r\b\.?|diastereomeric ratio)(?:[ :=]|of|was|is)*{_RATIO}")
+_PURIFIED = re.compile(r"(?i:crystalli|purif|distill|chromatogr|total|overall|combined)")
+_SECOND_CROP = re.compile(r"(?i:second crop|mother liquor|less pure|a further|an additional)")
 _HIGHEST_YIELD = 200
 
 
@@ -33,11 +62,19 @@ def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: boo
     if owner and owner.use in ("recovered", "replaced", "model", "denied"):
         return False
     clause = re.split(r"[;:]| and | but ", passage.text[start : share.start])[-1]
-    if re.search(r"recovered(?! (?:by|as|from))|unchanged|unreacted", clause) and not (owner and owner.use == "product") and not re.search(r"product|title|based on", clause):
+    if (
+        re.search(r"recovered(?! (?:by|as|from))|unchanged|unreacted", clause)
+        and not (owner and owner.use == "product")
+        and not re.search(r"product|title|based on", clause)
+    ):
         return False
     if is_named:
         return not within(share.start, passage.unrelated[len(passage.data) :])
-    if within(share.start, passage.unrelated) or _NOT_YIELD_AFTER.match(after) and not re.match(r" ?(?:purity|ee)[ :=]+\d", after):
+    if (
+        within(share.start, passage.unrelated)
+        or _NOT_YIELD_AFTER.match(after)
+        and not re.match(r" ?(?:purity|ee)[ :=]+\d", after)
+    ):
         return False
     if _NOT_YIELD_BEFORE.search(before) or share.upper is not None and not tagged:
         return False
@@ -45,19 +82,32 @@ def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: boo
         return not re.match(r" (?!of|and|as|respectively|from|after)[A-Za-z]", after) or tagged
     if owner and owner.kind not in ("vague", "generic"):
         return False
-    return tagged or bool(_MASS_BEFORE.search(before) or _YIELD_BEFORE.search(before) and not re.match(r" [A-Za-z]", after) or re.search(r"respectively", after))
+    return tagged or bool(
+        _MASS_BEFORE.search(before)
+        or _YIELD_BEFORE.search(before)
+        and not re.match(r" [A-Za-z]", after)
+        or re.search(r"respectively", after)
+    )
 
 
 def find_yields(passage: Passage, start: int, end: int) -> list[tuple[Quantity, Item | None]]:
     """Each with the mention that it stands by, if any."""
-    bracketed = {each: head_of(item) for item in passage.items_in(start, end) for aside in item.own_asides for each in passage.quantities_in(aside.start, aside.end)}
+    bracketed = {
+        each: head_of(item)
+        for item in passage.items_in(start, end)
+        for aside in item.own_asides
+        for each in passage.quantities_in(aside.start, aside.end)
+    }
     owners = bracketed | {amount: head_of(item) for item in passage.items_in(start, end) for amount in item.amounts}
     tags = [tag for tag in passage.tags.between(start, end) if tag.label == "YIELD_PERCENT"]
     return [
         (share, owners.get(share))
         for share in passage.quantities_in(start, end)
-        if share.unit == "%" and share.value <= _HIGHEST_YIELD
-        and _is_yield(passage, share, owners.get(share), any(tag.start < share.end and share.start < tag.end for tag in tags))
+        if share.unit == "%"
+        and share.value <= _HIGHEST_YIELD
+        and _is_yield(
+            passage, share, owners.get(share), any(tag.start < share.end and share.start < tag.end for tag in tags)
+        )
     ]
 
 
@@ -75,7 +125,11 @@ def _qualifiers(passage: Passage, share: Quantity | None, mention: Item, end: in
     start, stop = passage.sentence_at(anchor)
     near = passage.text[max(start, anchor - 40) : min(stop, anchor + 45)] if share else passage.text[start:end]
     found = []
-    if re.search(r"crude (?:\w+ )?$", passage.text_before(mention.start, 20)) or share and re.search(r"crude yield|%,? crude|crude[,)]", near):
+    if (
+        re.search(r"crude (?:\w+ )?$", passage.text_before(mention.start, 20))
+        or share
+        and re.search(r"crude yield|%,? crude|crude[,)]", near)
+    ):
         found.append("crude")
     if re.search(r"(?i)\bquant(?:itative|\b)", near):
         found.append("quantitative")
@@ -86,7 +140,9 @@ def _qualifiers(passage: Passage, share: Quantity | None, mention: Item, end: in
     return tuple(found)
 
 
-def _share_out(passage: Passage, mentions: list[Item], yields: list[tuple[Quantity, Item | None]]) -> dict[Item, Quantity]:
+def _share_out(
+    passage: Passage, mentions: list[Item], yields: list[tuple[Quantity, Item | None]]
+) -> dict[Item, Quantity]:
     """ "A and B (1 g, 52% and 2 g, 31%, respectively)"."""
     named = list({head_of(item): item for item in mentions if item.is_specific}.values())
     shares = [share for share, _ in yields]
@@ -95,20 +151,41 @@ def _share_out(passage: Passage, mentions: list[Item], yields: list[tuple[Quanti
     if not (shares[0].start > named[-1].start or shares[-1].start < named[0].start):
         return {}
     start, end = passage.sentence_at(shares[0].start)
-    masses = [each for each in passage.quantities_in(max(start, min(shares[0].start - 30, named[-1].end) if shares[0].start > named[-1].start else start), end) if each.unit == "g"]
+    masses = [
+        each
+        for each in passage.quantities_in(
+            max(start, min(shares[0].start - 30, named[-1].end) if shares[0].start > named[-1].start else start), end
+        )
+        if each.unit == "g"
+    ]
     for i, item in enumerate(named):
         head_of(item).amounts = [masses[i]] if len(masses) == len(named) else []
     return dict(zip(named, shares, strict=True))
+
+
+def _supersedes(passage: Passage, later: Quantity, earlier: Quantity) -> bool:
+    start = passage.sentence_at(later.start)[0]
+    if start > earlier.start:
+        return bool(_PURIFIED.search(passage.text, earlier.end, later.start)) and not _SECOND_CROP.search(
+            passage.text, start, later.start
+        )
+    return bool(_YIELD_AFTER.match(passage.text_after(later.end))) and not _YIELD_AFTER.match(
+        passage.text_after(earlier.end)
+    )
 
 
 def give_yields(passage: Passage, mentions: list[Item], yields: list[tuple[Quantity, Item | None]], end: int) -> None:
     """`mentions` are all those of the products, in order. A later yield, of purer material, wins."""
     given = _share_out(passage, mentions, yields)
     if not given:
+        # A yield that stands by a product counts before one that was mentioned on the way to it.
+        owned = [share for share, owner in yields if owner and owner.use == "product"]
         for share, owner in yields:
+            if owned and share.start < passage.sentence_at(owned[0].start)[0]:
+                continue
             mention = next((item for item in mentions if share in item.amounts), None)
             mention = mention or (owner if owner in mentions else None) or _nearest(passage, share.start, mentions)
-            if mention not in given or passage.sentence_number(given[mention].start) != passage.sentence_number(share.start) or _YIELD_AFTER.match(passage.text_after(share.end)) and not _YIELD_AFTER.match(passage.text_after(given[mention].end)):
+            if mention not in given or _supersedes(passage, share, given[mention]):
                 given[mention] = share
     for mention in mentions:
         product, share_ = head_of(mention), given.get(mention)

@@ -1,0 +1,226 @@
+"""Whether a mention names what came out: a product, recovered material, or something that did not form."""
+
+import re
+
+from chemu.records import words
+from chemu.records.drafts import Item
+from chemu.records.folding import head_of, is_salt_alone
+from chemu.records.passage import Passage
+from chemu.records.words import any_of
+
+BE = r"(?:was|were|is|are|be|been|being)"
+ADVERBS = r"(?: (?:\w+ly|so|likewise|again|in (?:this|same|like) (?:way|manner)))*"
+_GIVES = any_of(r"""
+    g[ia]v(?:e|es|ing)(?:_rise_to)? afford(?:s|ed|ing)? yield(?:s|ed|ing)? provid(?:e|es|ed|ing) furnish(?:es|ed|ing)?
+    obtain(?:s|ing)? produc(?:e|es|ed|ing) deliver(?:s|ed|ing)? gets? got leav(?:e|es|ing) left form(?:s|ing)?
+    precipitat(?:ed|es|ing) deposit(?:s|ed)? result(?:s|ed|ing)_in le(?:d|ads?|ading)_to
+    to_(?:prepare|make|synthesi[sz]e|precipitate|crystalli[sz]e|isolate|collect|generate)
+    (?:convert|transform|reduc|oxidi[sz]|hydroly[sz]|cycli[sz]|hydrogenat)ed(?:_[^§¶]{0,30}|_(?:with|by|using)_[^.]{0,60})?_(?:in)?to
+    (?:there_(?:\w+_){0,3}|(?<=\band_)|(?<=\bwe_)|(?<=method_|manner_)(?:was|were)_|(?<=\bway_)(?:was|were)_|(?<=procedure_)(?:was|were)_|^(?:was_|were_)?)(?:obtained|isolated|prepared|formed|produced|collected)
+    (?:obtained|isolated|prepared|made|formed|produced|synthesi[sz]ed)_(?:was|were|is|are) isolation_of
+    there_(?:results?|resulted|remains?|remained) (?:yields?|formation)_of (?:concentrat|evaporat)ed_(?:in_vacuo_)?to
+    (?:¤|product)_(?:was|is) eluted(?:_first)?
+""")
+AFTER_GIVING = re.compile(
+    rf"(?:\b{_GIVES}|→|->)(?:,? (?:after|on|upon|following|in|as|by|with) [^§]{{0,70}}?[,¤]| in yield(?: of)?"
+    r"| (?:both|mixture of|only|mainly|chiefly))?[,:]? ?$"
+)
+OBTAINED = re.compile(
+    r"(?:,? (?!which|that)[^§,]{0,60},|,? as [^§]{0,20}|,| (?:of |having )?(?:m\.? ?p|b\.? ?p|melting"
+    rf"|boiling)[^§]{{0,40}}?)?(?: (?:can|could|may|will|would|should|has|have|had|{BE}))*? {BE}{ADVERBS} "
+    r"(?:obtained|prepared|isolated|formed|synthesi[sz]ed|produced|made|afforded|provided|given|yielded"
+    r"|furnished|collected|generated|expected)\b"
+    r"| (?:is|are) to (?:form|result|be obtained|be formed)"
+    r"|(?: of (?:m\.? ?p|melting|boiling)[^§]{0,30}?)?,? (?:crystalli[sz]e[ds]|precipitate[ds]|separate[ds]"
+    r"|result(?:s|ed)?(?! in)|eluted|distill?(?:s|ed) (?:over )?at)\b(?! (?:with|from §|by add))"
+)
+_JOINED = re.compile(
+    r"[§¤](?: as ¤)?(?:,? (?:m\.? ?p|b\.? ?p|in yield|yield|melting)[^§]{0,30}?)?(?:[,;]|[,;]? (?:and|plus"
+    r"|together with|along with|accompanied by|as well as|followed by|and,? [\w ]{1,25},))(?: (?:by-"
+    r"|side[ -])?¤,?)? $"
+)
+_PUT_IN = re.compile(
+    rf"(?: in §)?(?:(?:,| and|, and) §)*,? {BE}{ADVERBS} (?:added|dissolved|suspended|treated|reacted|heated"
+    r"|stirred|mixed|charged|taken|placed|refluxed|hydrogenated|combined|used|converted)\b"
+)
+_LEADS_TO_INPUT = re.compile(
+    r"\b(?:with|from|in|using|to|by|added|adding|such as|reacting|containing|over|on|(?:solution|mixture"
+    r"|reaction|treatment|addition|presence|suspension|charge) of) $"
+)
+_GIVES_AFTER = re.compile(
+    r"(?: and §)? (?:gave|gives?|afford\w*|yielded|yields|furnish\w*|produce[sd]?|provided|provides)\b"
+    r"(?! (?:from|by|in)\b)"
+)
+_NEGATED = re.compile(
+    r"\b(?:no|not(?! only)|none|never|neither|nor|fail\w*|nothing)\b(?:(?! but\b| and\b|purif|to give"
+    r"|isolat)[^§¤,;:]){0,45}$"
+)
+_NOT_A_PRODUCT = re.compile(r" (?:solution|suspension|layer|phase|extracts?|fractions?|gas)\b")
+_RECOVERED = re.compile(
+    r"(?i:\b(?:unreacted|unchanged|unconverted|unconsumed|recovered|residual|remaining|returned|recover(?:ing)?"
+    r"|recovery of|starting|back)(?: (?:the|some|starting|material|of|[\d.]+ ?\w+|\([^()]*\)))*,? )$"
+)
+_WAS_RECOVERED = re.compile(
+    rf"(?: did not react and| had not reacted and)?(?: {BE}| could be)?{ADVERBS},? (?:recovered(?! (?:by|as|from"
+    r"|in))|returned|reclaimed|re-?isolated|came back|(?:isolated |obtained )?unchanged|unreacted|remained"
+    r"|left unchanged)\b"
+)
+_NONE_OF = re.compile(
+    r"(?:\b(?:no|none of|neither|nor|instead of expected)(?: (?:traces?|signs?|evidence|formation|amount"
+    r"|detectable|measurable|isolable|conversion|of|to|into|for))*"
+    r"|\b(?:fail(?:ed|s|ing)? to|(?:did|does|could|would) not|without|unable to|never) (?:\w+ )?(?:give|giving"
+    r"|afford|yield|provide|produce|form|forming|furnish|obtain|isolate|detect|show|deliver|lead to|result in)"
+    r"(?: (?:any|of|trace))*) $"
+)
+_NOT_FOUND = re.compile(
+    rf"(?: formation)?,?(?: however,)? (?:(?:{BE}|could|can|did|had) ?(?:not|never)(?: be)?|failed to"
+    rf"|{BE} (?=absent|undetect))\s?(?:obtained|form|detect|observ|found|produced|seen|present|absent|undetect"
+    r"|isolated(?! (?:but|and|as|due)))"
+)
+
+
+def has_yield(item: Item) -> bool:
+    """Whether its numbers read as a result, such as "(1.2 g, 85%)", and not as a strength."""
+    shares = [amount for amount in item.amounts if amount.unit == "%"]
+    if (
+        not shares
+        or item.has("mmol")
+        and not item.has("g")
+        or item.has("mL")
+        or item.has("equiv")
+        or item.kind == "name"
+        and words.is_reagent(item.name)
+        and not item.before.endswith(("gave ", "give "))
+    ):
+        return False
+    return shares[0].start > item.start or item.amounts[0].unit == "g"
+
+
+def _may_be_product(item: Item) -> bool:
+    if (
+        item.aside
+        or item.kind == "citation"
+        or item.is_slot
+        or _NOT_A_PRODUCT.match(item.after)
+        or words.is_workup_aid(item.name)
+    ):
+        return False
+    if words.is_solvent(item.name) and item.tag != "REACTION_PRODUCT" and not item.has("g"):
+        return False
+    if not item.is_measured and (
+        item.before.endswith("precipitated ")
+        or re.match(r" (?:was|is|were|are) (?:removed|discarded|filtered off)", item.after)
+        and words.is_reagent(item.name)
+    ):
+        return False
+    return not (_GIVES_AFTER.match(item.after) and not AFTER_GIVING.search(item.before))
+
+
+def is_product(item: Item) -> bool:
+    if not _may_be_product(item):
+        return False
+    is_put_in = _PUT_IN.match(item.after)
+    if cue := AFTER_GIVING.search(item.before):
+        return not (is_put_in and re.match(r"obtained|prepared|formed|produced|collected|left|isolated", cue[0]))
+    if re.search(r"(?:^|, )(?:obtained |isolated )?(?:amount|weight) of $", item.before) and re.match(
+        r"(?: obtained)? (?:was|is)(?:$|,| and)", item.after
+    ):
+        return True
+    if is_salt_alone(item) and not item.before.endswith("with "):
+        return not item.has("mmol") and not is_put_in
+    if OBTAINED.match(item.after) and not re.search(
+        r"\b(?:with|from|in|using|to|by|for|over|on|(?<!yield )(?<!form )of) $", item.before
+    ):
+        return True
+    if is_put_in:
+        return False
+    if item.previous and head_of(item.previous).use == "product" and _JOINED.search(item.before):
+        return item.is_measured or item.is_specific and not words.is_solvent(item.name)
+    if (
+        item.kind == "title"
+        or item.is_specific
+        and item.after.startswith(" in yield")
+        and not _LEADS_TO_INPUT.search(item.before)
+    ):
+        return True
+    if (
+        item.is_specific
+        and has_yield(item)
+        and re.search(r"\bfrom §[:,] $", item.before)
+        or item.is_specific
+        and re.search(r"^from §: $", item.before)
+    ):
+        return True
+    follows_result = item.previous and head_of(item.previous).use in ("product", "recovered")
+    return item.is_specific and has_yield(item) and (follows_result or not _reads_as_input(item))
+
+
+def _reads_as_input(item: Item) -> bool:
+    previous = item.previous and head_of(item.previous)
+    is_listed = (
+        previous and previous.use == "input" and previous.is_measured and re.search(r"§(?:,|,? and) $", item.before)
+    )
+    return bool(
+        is_listed
+        or _LEADS_TO_INPUT.search(item.before)
+        or _PUT_IN.match(item.after)
+        or re.match(r" in §|,? and §.*\bwere\b(?! obtained| isolated)", item.after)
+    )
+
+
+def guess_product(passage: Passage) -> None:
+    """Where no words say what was obtained: what the tagger takes for it, or else the one new name at the end."""
+    if any(item.use in ("product", "heading", "denied") and item.is_specific for item in passage.items):
+        return
+    inputs = [item for item in passage.items if item.use == "input" and item.is_specific and not item.is_precursor]
+    candidates = [
+        item
+        for i, item in enumerate(inputs)
+        if _may_be_product(item)
+        and not _reads_as_input(item)
+        and not item.has("mmol")
+        and not item.has("mL")
+        and not (i == 0 and item.is_measured)
+        and not any(item.keys & earlier.keys for earlier in inputs[:i])
+    ]
+    last = max((item.start for item in inputs if item.is_measured and item not in candidates), default=passage.end)
+    late = [
+        item
+        for item in candidates
+        if item.start > last
+        and item.kind == "name"
+        and not words.is_reagent(item.name)
+        and not words.is_solvent(item.name)
+        and item.tag in (None, "STARTING_MATERIAL")
+        and len(item.name) > 11
+    ]
+    for item in [item for item in candidates if item.tag == "REACTION_PRODUCT"] or (late if len(late) == 1 else []):
+        item.use = "product"
+
+
+def is_denied(item: Item, earlier: set[str]) -> bool:
+    if item.kind == "citation" or item.is_measured:
+        return False
+    is_new = (
+        item.is_specific
+        and not item.keys & earlier
+        and not words.is_solvent(item.name)
+        and not words.is_reagent(item.name)
+    )
+    return bool(_NONE_OF.search(item.before) or _NOT_FOUND.match(item.after) or is_new and _NEGATED.search(item.before))
+
+
+def is_recovered(passage: Passage, item: Item) -> bool:
+    remarks = " ".join(passage.text[aside.start : aside.end] for aside in item.own_asides)
+    if re.search(r"recover|unreacted|unchanged|starting material", remarks) and "based on" not in remarks:
+        return True
+    if item.kind == "title":
+        return False
+    before = _RECOVERED.search(passage.text_before(item.start, 60))
+    if before and re.match(r"(?i:starting|remaining|residual)", before[0]):
+        return bool(
+            item.kind == "vague"
+            or AFTER_GIVING.search(item.before.removesuffix("starting "))
+            or _WAS_RECOVERED.match(item.after)
+        )
+    return bool(before or item.kind != "vague" and _WAS_RECOVERED.match(item.after))
