@@ -4,10 +4,10 @@ import argparse
 import sys
 from typing import Any
 
-import spacy
 from spacy.language import Language
 from tqdm import tqdm
 
+from chemu.formats.extraction import load_pipeline
 from chemu.formats.writers.wording import one_line
 
 
@@ -21,15 +21,15 @@ def progress_bar(*args: Any, **options: Any) -> tqdm:
     return tqdm(*args, disable=None, leave=False, dynamic_ncols=True, **options)
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--text-column", metavar="COLUMN", help="the column of CSV or JSON Lines to read (text)")
+    parser.add_argument("--encoding", help="that of input which is not Unicode, such as cp1252")
+
+
+def add_model_options(parser: argparse.ArgumentParser, gpu_option: str = "--gpu") -> None:
     parser.add_argument("--model", default="en_chemu_trf", help="a spaCy pipeline's name or folder (%(default)s)")
-    parser.add_argument("--gpu", action="store_true", help="run on the GPU; needs the extra cuda12x or cuda13x")
+    parser.add_argument(gpu_option, action="store_true", help="run on the GPU; needs the extra cuda12x or cuda13x")
 
 
 def load_model(args: argparse.Namespace) -> Language:
-    if args.gpu and not spacy.prefer_gpu():
-        raise ValueError("--gpu: no GPU can be used. It needs CUDA and CuPy: in a clone, pip install '.[cuda12x]'")
-    try:
-        return spacy.load(args.model)
-    except OSError as error:
-        raise ValueError(f"--model {args.model}: {error}") from None
+    return load_pipeline(args.model, gpu=args.gpu)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from chemu.cli.console import add_model_options, load_model, progress_bar, say
+from chemu.cli.console import add_model_options, add_reading_options, load_model, progress_bar, say
 from chemu.formats.document import Document, OnError, ReadError
 from chemu.formats.extraction import Extraction, extract
 from chemu.formats.inputs import Input, find_inputs, read_inputs
@@ -28,8 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="by default from OUT's suffix; else table on a terminal, jsonl in a pipe",
     )
     parser.add_argument("-o", "--output", metavar="OUT", help="a file, or a folder for brat (stdout)")
-    parser.add_argument("--text-column", metavar="COLUMN", help="the column of CSV or JSON Lines to read (text)")
-    parser.add_argument("--encoding", help="that of input which is not Unicode, such as cp1252")
+    add_reading_options(parser)
     parser.add_argument("--creator", metavar="'NAME <E-MAIL>'", help="for ord, whose validation asks who made a record")
     add_model_options(parser)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
+import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -49,6 +50,15 @@ class Extraction:
             "skipped_rows": self.skipped_rows,
             "text": document.text,
         }
+
+
+def load_pipeline(model: str, *, gpu: bool = False) -> Language:
+    if gpu and not spacy.prefer_gpu():
+        raise ValueError("--gpu: no GPU can be used. It needs CUDA and CuPy: pip install 'en_chemu_trf[cuda12x]'")
+    try:
+        return spacy.load(model)
+    except OSError as error:
+        raise ValueError(f"--model {model}: {error}") from None
 
 
 def _rounded(score: float | None) -> float | None:

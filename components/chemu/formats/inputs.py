@@ -52,6 +52,11 @@ def find_inputs(paths: Iterable[str], on_error: OnError) -> list[Input]:
     return list(found.values())
 
 
+def id_in_folder(id: str, number: str | None, file: str, subfolder: Path) -> str:
+    """A document named after its file gets its subfolder too, as in a brat corpus, so that it matches its labels."""
+    return (subfolder / id).as_posix() if id == Path(file).stem and not number else id
+
+
 def read_inputs(
     inputs: Iterable[Input],
     *,
@@ -68,9 +73,7 @@ def read_inputs(
             for document in read_stream(
                 file, input.name, text_column=text_column, encoding=encoding, on_error=on_error
             ):
-                # As in a brat corpus, so that results can be matched with its labels.
-                is_named_after_file = document.id == Path(input.name).stem and not document.number
-                id = (input.subfolder / document.id).as_posix() if is_named_after_file else document.id
+                id = id_in_folder(document.id, document.number, input.name, input.subfolder)
                 yield replace(document, id=distinct(id))
                 if file.seekable() and file.tell() > position:
                     on_read(file.tell() - position)

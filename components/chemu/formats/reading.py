@@ -101,6 +101,11 @@ def read(
             yield from read_stream(file, str(found), text_column=text_column, encoding=encoding, on_error=on_error)
 
 
+def is_passed_over(name: str) -> bool:
+    """Whether a file or folder of this name is left out where it is found in a folder."""
+    return name.startswith((".", "__MACOSX")) or name.endswith(".ann")
+
+
 def _files_in(path: Path, above: tuple[str, ...]) -> Iterator[Path]:
     try:
         entries = sorted(path.iterdir())
@@ -110,7 +115,7 @@ def _files_in(path: Path, above: tuple[str, ...]) -> Iterator[Path]:
         return
     if (real := os.path.realpath(path)) not in above:
         for entry in entries:
-            if not entry.name.startswith((".", "__MACOSX")) and entry.suffix != ".ann":
+            if not is_passed_over(entry.name):
                 yield from _files_in(entry, (*above, real))
 
 
