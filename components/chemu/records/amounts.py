@@ -70,7 +70,7 @@ def _claim_aside(passage: Passage, item: Item, aside: Aside, free: set[Quantity]
 def _claim_trailing(passage: Passage, item: Item, end: int, free: set[Quantity]) -> None:
     """ "X solution (5 mL)", "X, 5 g (20 mmol), was added"."""
     if not item.is_measured:
-        aside = next((each for each in passage.asides if item.reach <= each.start < end and not each.owner), None)
+        aside = next((each for each in passage.asides_in(item.reach, end) if not each.owner), None)
         is_loose = aside and not any(
             each in free for each in passage.quantities_in(item.reach, aside.start) if each.unit in MEASURES
         )

@@ -49,6 +49,7 @@ _RACEMIC = re.compile(
     re.IGNORECASE,
 )
 _NOT_RACEMIC = re.compile(r"(?i:from|of|with|than|no|not|non-?|against|versus) ?(?:the |a |an )?(?:authentic )?$")
+_FARTHEST_REMARK = 1000
 
 
 def _absorb(item: Item, other: Item) -> None:
@@ -246,7 +247,7 @@ def is_salt_alone(item: Item) -> bool:
 
 def note_form(passage: Passage, item: Item, end: int) -> None:
     """Notes a salt or a racemate that is stated before the name, or between it and `end`."""
-    after = passage.text[item.end : end]
+    after = passage.text[item.end : min(end, item.end + _FARTHEST_REMARK)]
     if (salt := _SALT_AFTER.search(after)) and not (salt["salt"] == "HCl" and item.use == "input"):
         item.salt = item.salt or salt["salt"]
     if re.search(

@@ -77,6 +77,10 @@ class Passage:
     def items_in(self, start: int, end: int) -> list[Item]:
         return [atom for atom in self._atoms_in(start, end) if isinstance(atom, Item)]
 
+    def asides_in(self, start: int, end: int) -> list[Aside]:
+        first, last = (bisect_left(self.asides, offset, key=lambda aside: aside.start) for offset in (start, end))
+        return self.asides[first:last]
+
     def quantities_in(self, start: int, end: int) -> list[Quantity]:
         return [atom for atom in self._atoms_in(start, end) if isinstance(atom, Quantity)]
 
