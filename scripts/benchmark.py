@@ -53,7 +53,9 @@ def main() -> None:
     print(f"nlp.pipe, events: {len(events) / seconds(lambda: list(nlp.pipe(events))):.0f} texts/s")
     print(f"nlp.pipe, records with structures: {len(records) / seconds(lambda: read_records(records)):.0f} texts/s")
     for characters in args.characters:
-        text = "\n\n".join(itertools.islice(itertools.cycle(texts), characters // min(map(len, texts)) + 1))[:characters]
+        text = "\n\n".join(itertools.islice(itertools.cycle(texts), characters // min(map(len, texts)) + 1))[
+            :characters
+        ]
         taken = seconds(lambda text=text: nlp(text))  # type: ignore[misc]
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
         print(f"nlp(text), {characters:,} characters: {taken:.1f} s, peak memory so far {peak:.2f} GB")

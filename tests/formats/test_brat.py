@@ -13,16 +13,18 @@ GOLD = Annotation("a", TEXT, [ADDED, ESTER], [Link(ADDED, ESTER, "ARG1")])
 
 
 def test_round_trip(tmp_path, demo):
-    for gold in [*demo, GOLD]:
+    golds = [*demo, GOLD, Annotation("marked", "\ufeffAdded", [Mention(1, 6, "WORKUP")])]
+    for gold in golds:
         write_brat(gold, tmp_path)
     skipped = Counter()
-    assert {gold.id: gold for gold in read_brat(tmp_path, skipped)} == {gold.id: gold for gold in [*demo, GOLD]}
+    assert {gold.id: gold for gold in read_brat(tmp_path, skipped)} == {gold.id: gold for gold in golds}
     assert not skipped
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_zip_as_people_make_it(tmp_path, encoding):
-    lines = "R1\tARG1 Arg1:T1 Arg2:T2\t\r\n\r\nT1\tWORKUP 0 5\tAdded\r\nT2\tSOLVENT 6 11;13 20\tethyl acetate\r\n#1\tNote T1\tx"
+    lines = "R1\tARG1 Arg2:T2 Arg1:T1\t\r\n\r\nT1\tWORKUP 0 5\tAdded\r\n"
+    lines += "T2\tSOLVENT 6 11;13 20\tethyl acetate\r\n#1\tNote T1\tx"
     with zipfile.ZipFile(tmp_path / "gold.zip", "w") as archive:
         archive.writestr("gold/a.txt", TEXT.encode(encoding))
         archive.writestr("gold/a.ann", lines.encode(encoding))

@@ -30,6 +30,23 @@ def test_any_encoder_predicts_what_its_network_does_in_fp32(kind):
         assert torch.equal(copy.deepcopy(encoder)(windows)[1], encoder(windows)[1])
 
 
+def test_a_failed_call_leaves_the_next_one_working():
+    network = transformers.AutoModel.from_config(transformers.AutoConfig.for_model("bert", **SHAPE))
+    encoder = Encoder(network, first_id=2, last_id=3, mask_id=4).eval()
+    (before,) = encoder([numpy.arange(9)])
+    with pytest.raises(RuntimeError):
+        encoder([numpy.full(600, 5)])
+    assert torch.equal(encoder([numpy.arange(9)])[0], before)
+
+
+def test_the_base_config_trains_an_encoder_of_another_family(train_tiny, tiny_encoder, tmp_path, demo):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_encoder)
+    tokenizer.save_pretrained(tmp_path)
+    config = transformers.AutoConfig.for_model("modernbert", **SHAPE | {"vocab_size": len(tokenizer)}, **SPECIAL)
+    transformers.AutoModel.from_config(config).save_pretrained(tmp_path)
+    assert spacy.load(train_tiny(encoder=str(tmp_path), epochs=6) / "model")(demo[0].text).ents
+
+
 def test_predictions_follow_an_update(demo):
     nlp = spacy.load("en_chemu_trf", enable=["transformer", "context_ner", "relations"])
     text = demo[0].text

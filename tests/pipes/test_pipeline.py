@@ -68,6 +68,12 @@ def test_two_processes(nlp):
     assert [summary(doc) for doc in nlp.pipe([TEXT] * 4, n_process=2, batch_size=1)] == [expected] * 4
 
 
+def test_a_doc_works_as_spacy_users_expect(nlp):
+    doc = nlp(TEXT)
+    assert not doc.has_vector
+    assert doc[4:].as_doc().text == doc[4:].text
+
+
 def test_docbin_keeps_results_and_no_tensors(nlp):
     doc = nlp(TEXT)
     assert doc._.trf_data is None and doc._.tag_probabilities is None

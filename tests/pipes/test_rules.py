@@ -60,6 +60,8 @@ def test_span_normalizer_puts_the_users_entries_first(blank):
     normalizer.initialize(lambda: [Example(doc, doc) for doc in [labelled(blank, "taken up", {"taken": "WORKUP"})] * 5])
     for found in ("taken", "taken up"):
         assert normalizer(labelled(blank, "taken up", {found: "WORKUP"})).ents[0].text == "taken up"
+    with pytest.raises(ValueError, match="move by 3"):
+        blank.create_pipe("span_normalizer", config={"entries": [["TEMPERATURE", "0", "0 to 5 °C"]]})
     with pytest.raises(ValueError, match="one end moved"):
         blank.create_pipe("span_normalizer", config={"entries": [["WORKUP", "taken", "dissolved"]]})
 

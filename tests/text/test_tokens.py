@@ -67,12 +67,11 @@ def test_normal_form(typed, normal):
         ["It was kept at 25° C. ", "NaH (1 g) was added."],
         ["It was washed with sat. aq. NaHCO3 and conc. HCl, m.p. 102° C. (dec.)."],
         ["Phenol (9.4 g., 0.1 mol) in 50 ml. THF was added. ", "4-Bromoanisole followed."],
+        ["12 gms. (0.1 mole) of acid (sp. gr. 1.18) and 1.1 eq. Triethylamine stood at r.t. (25 °C)."],
         ["See J. Org. Chem. 1999 and U.S. Pat. No. 5,000,000."],
         ["The 8-azabicyclo[3.2. 1]octane was held at 70.degree. C. overnight."],
         ["Example 4\n", "2-Methylindole\n", "To a flask was added water."],
-        [
-            "The mixture was poured into ice water and then filtered through\nCelite, and the 4-chloro-\nN-methylamide dried."
-        ],
+        ["The mixture was poured into ice water and filtered through\nCelite, and the 4-chloro-\nN-oxide dried."],
         ["the first part\n\n", "the second part"],
     ],
 )

@@ -12,7 +12,7 @@ from thinc.api import Config
 from transformers import AutoTokenizer
 
 from chemu.training.mix_review import NOT_MASKED, MixReview
-from chemu.training.post_training import PostTraining, checkpoints, post_train
+from chemu.training.post_training import PostTraining, checkpoints, post_train, prepare
 
 
 @pytest.fixture
@@ -45,13 +45,14 @@ def test_each_epoch_has_all_domain_text_and_a_fresh_share_of_the_rehearsal_text(
 
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tmp_path, settings, texts):
     settings = replace(settings, deepspeed="", vocabulary=500)
-    post_train(settings, *texts, tmp_path)
+    prepare(settings, *texts, tmp_path)
+    post_train(settings, tmp_path)
     unbroken = {name: tensor.clone() for name, tensor in load_file(tmp_path / "checkpoint-6/model.safetensors").items()}
     # As a kill in the middle of saving leaves it.
     (tmp_path / "checkpoint-6/trainer_state.json").write_text('{"global_')
     (tmp_path / "checkpoint-6/model.safetensors").unlink()
     assert checkpoints(tmp_path) == [tmp_path / "checkpoint-3"]
-    post_train(settings, *texts, tmp_path)
+    post_train(settings, tmp_path)
     resumed = load_file(tmp_path / "checkpoint-6/model.safetensors")
     assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
     assert len(AutoTokenizer.from_pretrained(tmp_path / "checkpoint-6")) == 500

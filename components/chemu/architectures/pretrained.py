@@ -25,7 +25,9 @@ def fetch(
 ) -> tuple[PretrainedEncoder, dict[str, Any]]:
     """Load a model by its Hugging Face name or its folder. Also returns the arguments of `rebuild`."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-    network = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **overrides)
+    # Overrides that this kind of encoder does not have are passed over.
+    config = transformers.AutoConfig.from_pretrained(name, **overrides)
+    network = transformers.AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
     longest = min(tokenizer.model_max_length, network.config.max_position_embeddings)
     if not 8 <= window <= longest:
         raise ValueError(f"The window must hold between 8 and {longest} pieces for {name}, not {window}.")

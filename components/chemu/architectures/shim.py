@@ -20,7 +20,7 @@ _UPDATES_BETWEEN_TRIMS = 32
 
 
 def _return_freed_memory() -> None:
-    """glibc does not reuse the holes that tensors of ever new shapes leave: training would grow by gigabytes an epoch."""
+    """glibc does not reuse the holes that tensors of changing shape leave: training would grow by GBs an epoch."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -122,6 +122,8 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[EncodedBatc
     shim: Any = model.shims[0]
     settings, module = model.attrs["settings"], shim.in_mode(is_train)
     encoder = module.encoder
+    if not 8 <= settings.window <= (longest := encoder.network.config.max_position_embeddings):
+        raise ValueError(f"The window must hold between 8 and {longest} pieces, not {settings.window}.")
     readings, alignments = [], []
     for index, doc in enumerate(docs):
         passages = _CONTEXTS[settings.context](doc)

@@ -97,6 +97,13 @@ def _gad(archive: zipfile.ZipFile) -> Iterator[Annotation]:
 
 def read_blurb(folder: Path) -> dict[str, Splits]:
     """From a folder that holds the `ARCHIVES`."""
+    try:
+        return _read_archives(folder)
+    except (KeyError, zipfile.BadZipFile, etree.XMLSyntaxError) as error:
+        raise ValueError(f"{folder} does not hold BLURB as expected: {error}") from error
+
+
+def _read_archives(folder: Path) -> dict[str, Splits]:
     ner, chemprot, ddi, gad = (zipfile.ZipFile(folder / name) for name in ARCHIVES)
     with ner, chemprot, ddi, gad:
         sets = {

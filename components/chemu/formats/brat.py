@@ -11,7 +11,7 @@ from typing import Any
 from chemu.schema import Annotation, Link, Mention
 
 _SPAN = re.compile(r"(T\S*)\s+(\S+) (\d+ \d+(?:;\d+ \d+)*)(?:\t(.*))?")
-_RELATION = re.compile(r"R\S*\s+(\S+) \w+:(\S+) \w+:(\S+)\s*")
+_RELATION = re.compile(r"R\S*\s+(\S+) (\w+:\S+) (\w+:\S+)\s*")
 # Attributes, normalisations and notes change no span or relation.
 _REMARKS = ("A", "M", "N", "#")
 
@@ -50,7 +50,8 @@ def _parse(id: str, text: str, file: Any, skipped: Counter[str]) -> Annotation:
                 skipped["discontinuous spans, read from first start to last end"] += 1
             mentions[span[1]] = Mention(offsets[0], offsets[-1], span[2])
         elif relation := _RELATION.fullmatch(line):
-            relations.append((number, *relation.groups()))
+            arguments = sorted(relation.groups()[1:], key=lambda argument: argument.startswith("Arg2:"))
+            relations.append((number, relation[1], *(argument.partition(":")[2] for argument in arguments)))
         elif line.startswith(("E", "*")):
             skipped["brat events and equivalences, not read"] += 1
         elif line.strip() and not line.startswith(_REMARKS):
@@ -104,5 +105,7 @@ def standoff(annotation: Annotation) -> str:
 
 def write_brat(annotation: Annotation, folder: Path) -> None:
     (folder / annotation.id).parent.mkdir(parents=True, exist_ok=True)
-    (folder / f"{annotation.id}.txt").write_bytes(annotation.text.encode())
+    # Reading drops one byte order mark, so a text that begins with that character needs two.
+    encoding = "utf-8-sig" if annotation.text.startswith("\ufeff") else "utf-8"
+    (folder / f"{annotation.id}.txt").write_bytes(annotation.text.encode(encoding))
     (folder / f"{annotation.id}.ann").write_bytes(standoff(annotation).encode())

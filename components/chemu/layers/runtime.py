@@ -52,21 +52,16 @@ class Runtime:
         self._queues: dict[tuple[int, int, int], Any] = {}
         self._lock = threading.Lock()
 
-    def _queue(self, threads: int, streams: int) -> Any:
-        # A forked process needs queues of its own: its parent's have lost their threads.
-        key = os.getpid(), threads, streams
-        if key not in self._queues:
-            openvino = _openvino()
-            settings = {
-                "INFERENCE_PRECISION_HINT": "bf16" if has_fast_bfloat16(torch.device("cpu")) else "f32",
-                "INFERENCE_NUM_THREADS": threads,
-                "NUM_STREAMS": streams,
-                # Several processes would all pin themselves to the first cores.
-                "ENABLE_CPU_PINNING": False,
-            }
-            compiled = openvino.Core().compile_model(self._graph, "CPU", settings)
-            self._queues[key] = openvino.AsyncInferQueue(compiled, streams)
-        return self._queues[key]
+    def _compile(self, threads: int, streams: int) -> Any:
+        openvino = _openvino()
+        settings = {
+            "INFERENCE_PRECISION_HINT": "bf16" if has_fast_bfloat16(torch.device("cpu")) else "f32",
+            "INFERENCE_NUM_THREADS": threads,
+            "NUM_STREAMS": streams,
+            # Several processes would all pin themselves to the first cores.
+            "ENABLE_CPU_PINNING": False,
+        }
+        return openvino.AsyncInferQueue(openvino.Core().compile_model(self._graph, "CPU", settings), streams)
 
     def __call__(self, inputs: Sequence[numpy.ndarray]) -> list[torch.Tensor]:
         """Each input runs alone and unpadded. Several get a core each; a single one gets them all."""
@@ -77,9 +72,15 @@ class Runtime:
 
         with self._lock:
             threads = torch.get_num_threads()
-            queue = self._queue(threads, threads if len(inputs) >= threads else 1)
+            # A forked process needs queues of its own: its parent's have lost their threads.
+            key = os.getpid(), threads, threads if len(inputs) >= threads else 1
+            # Put back only after success: a queue that failed or was interrupted stays broken.
+            queue = self._queues.pop(key, None) or self._compile(*key[1:])
             queue.set_callback(keep)
-            for index, ids in enumerate(inputs):
-                queue.start_async([ids[None]], index)
-            queue.wait_all()
+            try:
+                for index, ids in enumerate(inputs):
+                    queue.start_async([ids[None]], index)
+            finally:
+                queue.wait_all()
+            self._queues[key] = queue
         return [torch.from_numpy(output) for output in outputs]

@@ -83,7 +83,9 @@ class Ensemble:
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps([(member.config.to_str(), member.to_bytes()) for member in self.members])
+        return srsly.msgpack_dumps(
+            [(member.config.to_str(), member.to_bytes(exclude=["vocab"])) for member in self.members]
+        )
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Ensemble":
         saved: Any = srsly.msgpack_loads(data)

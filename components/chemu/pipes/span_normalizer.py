@@ -6,7 +6,7 @@ the case and spacing. The table is learnt on initialising; `entries` adds to it,
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -42,23 +42,33 @@ def _variants(span: Span) -> Iterator[Span]:
 
 def _learn(references: Iterable[Doc]) -> list[list[str]]:
     preferred: Counter[tuple[str, str, str]] = Counter()
+    likely: set[tuple[str, str, str]] = set()
     for doc in references:
         for span in doc.ents:
             if len(span) <= _LONGEST_PHRASE:
-                preferred.update((span.label_, _key(variant.text), _key(span.text)) for variant in _variants(span))
+                variants = list(_variants(span))
+                preferred.update((span.label_, _key(variant.text), _key(span.text)) for variant in variants)
+                # A tagger often stops well short of a phrase, but seldom runs far past it.
+                likely.update((span.label_, _key(v.text), _key(span.text)) for v in variants if len(v) <= len(span) + 1)
     return [
         [label, found, wanted]
         for (label, found, wanted), count in sorted(preferred.items(), key=lambda item: (-item[1], item[0]))
-        if count >= _LEAST_EXAMPLES and count >= _LEAST_AGREEMENT * (count + preferred[label, wanted, found])
+        if (label, found, wanted) in likely
+        and count >= max(_LEAST_EXAMPLES, _LEAST_AGREEMENT * (count + preferred[label, wanted, found]))
     ]
 
 
 class SpanNormalizer:
-    def __init__(self, name: str, entries: list[list[str]]) -> None:
+    def __init__(self, name: str, entries: list[list[str]], tokenize: Callable[[str], Doc]) -> None:
         for entry in entries:
             short, long = sorted(map(_key, entry[1:]), key=len) if len(entry) == 3 else ("", "")
             if not short or not (long.startswith(short) or long.endswith(short)):
                 raise ValueError(f"{entry} is not a label, a phrase, and that phrase with one end moved.")
+            found, wanted = (sum(not token.is_space for token in tokenize(phrase)) for phrase in entry[1:])
+            if found > _LONGEST_PHRASE + _MOST_MOVED or abs(found - wanted) > _MOST_MOVED:
+                raise ValueError(
+                    f"{entry}: a phrase may have {_LONGEST_PHRASE + _MOST_MOVED} tokens, and move by {_MOST_MOVED}."
+                )
         self.name, self.entries = name, entries
         self._use([])
 
@@ -112,4 +122,4 @@ class SpanNormalizer:
 
 @Language.factory("span_normalizer", requires=["doc.ents"], assigns=["doc.ents"], default_config={"entries": []})
 def make_span_normalizer(nlp: Language, name: str, entries: list[list[str]]) -> SpanNormalizer:
-    return SpanNormalizer(name, entries)
+    return SpanNormalizer(name, entries, nlp.make_doc)

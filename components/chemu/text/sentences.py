@@ -9,11 +9,11 @@ _BLANK_LINE = re.compile(r"\n\s*\n|\r[^\S\n]*\r")
 _NEVER_LAST = re.compile(
     r"(?:(?<![^\W\d_])(?:(?i:aq|sat|satd|sat'd|conc|concd|dil|anh|anhyd|abs|approx|ca|cat|cf|vs|viz|et al|resp|soln"
     r"|e\.g|i\.e|[mb]\. ?p|[mb]\.?pt|[mb]p|no|nos|fig|figs|ex|prep|cpd|calc|calcd|anal|lit|ref|pat|ser|appl|pp|p|vol"
-    r"|wt|mol\. wt|temp|sec|tert|st|dr|inc|ltd|corp)|Co|U\.S|[A-Z]\. ?[A-Z]|J"
+    r"|wt|gr|sp|mol\. wt|temp|sec|tert|st|dr|inc|ltd|corp)|Co|U\.S|[A-Z]\. ?[A-Z]|J"
     r"|Chem|Org|Med|Am|Soc|Lett|Synth|Biol|Bioorg|Pharm|Bull|Angew|Int|Ed|Eur|Helv|Chim|Ber|Commun|Res|Rev)\."
     rf"|\[[\d., ]+\.|{SPELLED_SYMBOL})$"
 )
-_UNIT = re.compile(r"[\d°] ?(?i:[mkμ]?g|gm|[mμ]?l|cc|m?mol|eq|equiv|mm)\.$")
+_UNIT = re.compile(r"[\d°] ?(?i:[mkμ]?g|gms?|[mμ]?l|cc|m?mol|eq|equiv|mm)\.$")
 _CAPITALISED_WORD = re.compile(r"[A-Z][a-z]+\b|A ")
 # "4-Bromophenol" and "(S)-Proline" are capitalised too.
 _CAPITALISED_NAME = re.compile(r"(?:[\d,'()\[\]{}±RSEZNOHαβ-]|tert-|cis-|trans-|rac-|[nopmt]-)+[A-Z][a-z]{2}")
@@ -22,13 +22,13 @@ _LOOK_AROUND = 40
 
 
 def _stop_ends_sentence(before: str, after: str) -> bool:
-    if _NEVER_LAST.search(before):
+    if _NEVER_LAST.search(before) or before.endswith((" eq.", " equiv.")):
         return False
     if _CAPITALISED_WORD.match(after) or _CAPITALISED_NAME.match(after):
         return True
     if _UNIT.search(before):
         return False
-    if before.endswith(("C.", "F.", " h.", " min.", " hr.", " hrs.")):
+    if before.endswith(("C.", "F.", " h.", " min.", " hr.", " hrs.", "r.t.", "R.T.")):
         return after[:1].isupper()
     return not after[:1].islower()
 

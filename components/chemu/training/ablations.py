@@ -51,7 +51,8 @@ def _solid_markers(project: Project) -> Rows:
 
 def _ensemble(project: Project) -> Rows:
     if project.settings["folds"]["with_dev"]:
-        raise ValueError(f"The {project.profile} profile's folds learn from dev, so they cannot be scored on it.")
+        print("ensemble: skipped, since this profile's folds learn from dev")
+        return {}
     first, *others = models = [nlp for nlp, *_ in fold_models(project)]
     rows = {f"fold {number} alone": _measure(project, nlp) for number, nlp in enumerate(models)}
     return rows | {"ensemble": _measure(project, assemble(first, [], others), ("procedures", *RULES))}
@@ -59,6 +60,9 @@ def _ensemble(project: Project) -> Rows:
 
 def _rules(project: Project) -> Rows:
     nlp = project.load_pipeline()
+    if nlp.meta.get("learnt_from_dev"):
+        print("rules: skipped, since the pipeline has learnt from dev")
+        return {}
     choices = {"no rule": (), **{f"{rule} alone": (rule,) for rule in RULES}, "all rules": RULES}
     return {name: _measure(project, nlp, tuple(set(RULES) - set(on))) for name, on in choices.items()}
 

@@ -14,6 +14,8 @@ RULES = ("similarity_fix", "span_normalizer", "workup_fix")
 
 def assemble(nlp: Language, train: list[Annotation], members: Iterable[Language] = ()) -> Language:
     """Add the untrained components around a trained pipeline's own."""
+    # spaCy adds this default, and a Doc whose tensor is None fails in `has_vector` and `as_doc`.
+    nlp.get_pipe("doc_cleaner").cfg["attrs"].pop("tensor", None)  # type: ignore[attr-defined]
     nlp.add_pipe("procedures", first=True)
     for name in ("ensemble", *RULES, "reactions"):
         nlp.add_pipe(name, before="doc_cleaner")

@@ -17,14 +17,17 @@ from chemu.training.files import save_pipeline
 LIBRARY = "en_chemu_trf"
 
 
-def _forget_paths(nlp: Language) -> None:
-    """Where the data lay is no one else's business, and a saved pipeline needs none of it."""
-    config = nlp.config
-    encoder = Path(config["paths"]["encoder"])
-    config["paths"].update(train=None, dev=None, **({"encoder": encoder.name} if encoder.exists() else {}))
-    nlp.config = config
-    for member in nlp.get_pipe("ensemble").members:  # type: ignore[attr-defined]
-        member.config["paths"].update(config["paths"])
+def _save_for_others(nlp: Language, folder: Path) -> None:
+    """Without the training data's paths and words, which a pipeline does not need and others should not see."""
+    for pipeline in (nlp, *nlp.get_pipe("ensemble").members):  # type: ignore[attr-defined]
+        config = pipeline.config
+        for section in (config["paths"], *(component.get("model", {}) for component in config["components"].values())):
+            for key in section.keys() & {"train", "dev", "encoder", "name"}:
+                if section[key] and Path(section[key]).exists():
+                    section[key] = Path(section[key]).name
+    save_pipeline(nlp, folder)
+    for words in folder.rglob("vocab/strings.json"):
+        words.write_text("[]")
 
 
 def build_wheel(nlp: Language, name: str, folder: Path) -> Path:
@@ -32,10 +35,9 @@ def build_wheel(nlp: Language, name: str, folder: Path) -> Path:
     if f"{nlp.lang}_{name}".lower().replace("-", "_") == LIBRARY:
         raise ValueError(f"A wheel called {LIBRARY} would uninstall the library that it needs: choose another name.")
     nlp.meta.update(name=name, version="1.0.0", requirements=[f"{LIBRARY}>={metadata.version(LIBRARY)}"])
-    _forget_paths(nlp)
     with tempfile.TemporaryDirectory() as temporary:
         saved, source, built = (Path(temporary, part) for part in ("saved", "source", "built"))
-        nlp.to_disk(saved)
+        _save_for_others(nlp, saved)
         source.mkdir()
         package(saved, source, create_sdist=False)
         command = [
@@ -70,5 +72,4 @@ def release(nlp: Language, folder: Path) -> None:
         description=metadata.metadata(LIBRARY)["Summary"],
         license="Non-commercial research use: see MODEL_CARD.md",
     )
-    _forget_paths(nlp)
-    save_pipeline(nlp, folder)
+    _save_for_others(nlp, folder)

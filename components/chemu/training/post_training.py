@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -59,24 +60,26 @@ def checkpoints(folder: Path) -> list[Path]:
     return sorted(found, key=lambda path: int(path.name.removeprefix("checkpoint-")))
 
 
-def _prepare(settings: PostTraining, domain: Path, rehearsal: Path, folder: Path) -> None:
-    """Write the starting encoder and the corpora as pieces, once."""
-    if (folder / "rehearsal.pieces").exists():
-        return
-    tokenizer = AutoTokenizer.from_pretrained(settings.encoder)
-    model = AutoModelForMaskedLM.from_pretrained(settings.encoder, dtype=torch.float32)
-    if settings.vocabulary:
-        learnt = learn_vocabulary(read_texts(domain), settings.vocabulary)
-        transplant_vocabulary(model, tokenizer, learnt)
-        tokenizer = learnt
-    model.save_pretrained(folder / "start")
-    tokenizer.save_pretrained(folder / "start")
-    write_pieces(read_texts(domain), tokenizer, folder / "domain.pieces")
-    write_pieces(read_texts(rehearsal), tokenizer, folder / "rehearsal.pieces")
+def prepare(settings: PostTraining, domain: Path, rehearsal: Path, folder: Path) -> None:
+    """Write the starting encoder and the corpora as pieces, each once. Do this before starting several processes."""
+    if not (folder / "start").exists():
+        set_seed(settings.seed)
+        tokenizer = AutoTokenizer.from_pretrained(settings.encoder)
+        model = AutoModelForMaskedLM.from_pretrained(settings.encoder, dtype=torch.float32)
+        if settings.vocabulary:
+            learnt = learn_vocabulary(read_texts(domain), settings.vocabulary)
+            transplant_vocabulary(model, tokenizer, learnt)
+            tokenizer = learnt
+        model.save_pretrained(folder / "start.part")
+        tokenizer.save_pretrained(folder / "start.part")
+        (folder / "start.part").rename(folder / "start")
+    for texts, pieces in ((domain, folder / "domain.pieces"), (rehearsal, folder / "rehearsal.pieces")):
+        if not pieces.exists():
+            write_pieces(read_texts(texts), AutoTokenizer.from_pretrained(folder / "start"), pieces)
 
 
-def post_train(settings: PostTraining, domain: Path, rehearsal: Path, folder: Path, *, gpu: bool = False) -> None:
-    """Train into `folder`, going on from its last checkpoint. Under `torchrun`, every process calls this."""
+def post_train(settings: PostTraining, folder: Path, *, gpu: bool = False) -> None:
+    """Train in a prepared `folder`, going on from its last checkpoint. Under `torchrun`, every process calls this."""
     processes = int(os.environ.get("WORLD_SIZE", 1))
     accumulated, remainder = divmod(settings.batch, settings.device_batch * processes)
     if remainder:
@@ -97,11 +100,9 @@ def post_train(settings: PostTraining, domain: Path, rehearsal: Path, folder: Pa
         deepspeed=settings.deepspeed or None,
         seed=settings.seed,
         report_to="none",
+        disable_tqdm=not sys.stderr.isatty(),
         dataloader_pin_memory=gpu,
     )
-    set_seed(settings.seed)
-    with arguments.main_process_first(local=False):
-        _prepare(settings, domain, rehearsal, folder)
     tokenizer = AutoTokenizer.from_pretrained(folder / "start")
     model = AutoModelForMaskedLM.from_pretrained(folder / "start", attn_implementation=None if gpu else "eager")
     for module in model.modules():

@@ -89,6 +89,10 @@ class Project:
                 return str(folder / json.loads((folder / "selection.json").read_text())["best"])
             if (last := folder / f"checkpoint-{self.post_training.steps}") in checkpoints(folder):
                 return str(last)
+        elif any(self.folder.glob("post-training-*")):
+            raise ValueError(
+                f"{self.folder} has a post-trained encoder: name its vars.domain_text and vars.rehearsal_text."
+            )
         return self.post_training.encoder
 
     def fine_tune(self, name: str, stage: Stage, encoder: str, train: list[Annotation], dev: list[Annotation]) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import transformers
 
-from chemu.formats.blurb import ARCHIVES
+from chemu.formats.blurb import read_blurb
 from chemu.formats.brat import read_brat
 from chemu.training import folds, packaging, post_training, thresholds
 from chemu.training.assembly import assemble, f1_scores, predictions
@@ -35,10 +35,8 @@ def check(project: Project) -> None:
     for name in ("domain_text", "rehearsal_text"):
         if next(read_texts(project.path(name)), None) is None:
             raise ValueError(f"vars.{name} is {project.path(name)}, which holds no text.")
-    if project.has_path("blurb") and (
-        missing := [name for name in ARCHIVES if not (project.path("blurb") / name).exists()]
-    ):
-        raise ValueError(f"vars.blurb is {project.path('blurb')}, which lacks {', '.join(missing)}.")
+    if project.has_path("blurb"):
+        read_blurb(project.path("blurb"))
     if project.post_training.deepspeed and not find_spec("deepspeed"):
         raise ValueError(f"The {project.profile} profile uses DeepSpeed: install it with pip install '.[train]'.")
     stages = project.stages().values()
@@ -57,9 +55,8 @@ def convert(project: Project) -> None:
         path, left_out = _split_path(project, split), Counter[str]()
         golds = read_brat(path, left_out)
         left_out += write_corpus(golds, project.folder / "corpus" / f"{split}.spacy")
-        print(
-            f"{path}: {len(golds)} texts, {sum(len(g.mentions) for g in golds)} spans, {sum(len(g.links) for g in golds)} relations"
-        )
+        spans, links = sum(len(gold.mentions) for gold in golds), sum(len(gold.links) for gold in golds)
+        print(f"{path}: {len(golds)} texts, {spans} spans, {links} relations")
         for kind, count in left_out.items():
             print(f"  {kind}: {count}")
 
@@ -68,19 +65,29 @@ def post_train(project: Project) -> None:
     settings, folder = project.post_training, project.post_training_folder
     if folder / f"checkpoint-{settings.steps}" in post_training.checkpoints(folder):
         print(f"{folder.name} is already trained")
-    elif (settings.deepspeed or project.processes > 1) and "LOCAL_RANK" not in os.environ:
-        launcher = [
-            "-m",
-            "torch.distributed.run",
-            "--standalone",
-            "--local-addr=127.0.0.1",
-            f"--nproc-per-node={project.processes}",
-        ]
-        subprocess.run([sys.executable, *launcher, *sys.argv], check=True)
+        return
+    post_training.prepare(settings, project.path("domain_text"), project.path("rehearsal_text"), folder)
+    if "LOCAL_RANK" in os.environ:
+        post_training.post_train(settings, folder, gpu=project.gpu >= 0)
+        return
+    if project.gpu >= 0:
+        # The Trainer takes every GPU that it can see.
+        wanted = range(project.gpu, project.gpu + project.processes)
+        visible = os.environ.get("CUDA_VISIBLE_DEVICES", "").split(",")
+        devices = visible[wanted.start : wanted.stop] if any(visible) else map(str, wanted)
+        environment = os.environ | {"CUDA_VISIBLE_DEVICES": ",".join(devices)}
+    elif settings.deepspeed or project.processes > 1:
+        environment = os.environ | {"DS_ACCELERATOR": "cpu"}
     else:
-        post_training.post_train(
-            settings, project.path("domain_text"), project.path("rehearsal_text"), folder, gpu=project.gpu >= 0
-        )
+        post_training.post_train(settings, folder)
+        return
+    launcher = [
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        f"--nproc-per-node={project.processes}",
+    ]
+    subprocess.run([sys.executable, "-m", *launcher, *sys.argv], env=environment, check=True)
 
 
 def train(project: Project) -> None:
@@ -126,7 +133,9 @@ def evaluate(project: Project) -> None:
 def package(project: Project) -> None:
     nlp, sample = project.load_pipeline(), project.corpus("dev")[:5]
     wheel = packaging.build_wheel(nlp, f"chemu_{project.profile}", project.folder / "dist")
-    if predictions(packaging.load_wheel(wheel), sample) != predictions(nlp, sample):
+    expected = predictions(nlp, sample)
+    del nlp  # Two copies of a large ensemble may not fit.
+    if predictions(packaging.load_wheel(wheel), sample) != expected:
         raise ValueError(f"{wheel} does not predict what the pipeline does.")
     print(f"Built and loaded {wheel}")
 

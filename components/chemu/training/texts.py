@@ -14,4 +14,6 @@ def read_texts(path: Path) -> Iterator[str]:
     for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
         with smart_open.open(file, encoding="utf-8-sig") as lines:
             for line in filter(str.strip, lines):
-                yield normal_form(json.loads(line)["text"] if ".jsonl" in file.suffixes else line)
+                yield normal_form(
+                    json.loads(line)["text"] if {".jsonl", ".json", ".ndjson"} & {*file.suffixes} else line
+                )

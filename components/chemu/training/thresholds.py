@@ -36,7 +36,6 @@ def fit_thresholds(judged: Iterable[tuple[Doubt, int]]) -> dict[str, Any]:
 
     least, similar, dissimilar = max(product(_DOUBTS, _SIMILAR, _DISSIMILAR), key=lambda choice: sum(gains(*choice)))
     changes = gains(least, similar, dissimilar)
-    print(
-        f"Of {len(judged)} doubted spans, the rule mends {changes.count(1)} and breaks {changes.count(-_COST_OF_BREAKING)}."
-    )
+    mended, broken = changes.count(1), changes.count(-_COST_OF_BREAKING)
+    print(f"Of {len(judged)} doubted spans, the rule mends {mended} and breaks {broken}.")
     return {"doubt": least, "similar": list(similar), "dissimilar": list(dissimilar)}
