@@ -65,13 +65,13 @@ def _room(settings: Settings) -> int:
 def connected(settings: Settings) -> Iterator[int]:
     """Gives the number of workers."""
     options: dict = {"address": settings.address}
-    if not settings.address:
+    if is_local := settings.address in (None, "", "local"):
         cores = settings.workers * settings.threads if settings.workers else _usable_cores()
         # "local" starts a new Ray even where one is running or RAY_ADDRESS is set.
         options = {"address": "local", "include_dashboard": False, "num_cpus": cores}
         options["object_store_memory"] = _OBJECT_STORE_BYTES_A_WORKER * (1 + cores // settings.threads)
     with (
-        nullcontext() if settings.address else private_nodes(),
+        private_nodes() if is_local else nullcontext(),
         # Ray's core would print a false alarm about Ray Data's own actors, and a stack trace on SIGTERM.
         patch.dict(os.environ, {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}),
         patch.object(ray_constants, "RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True),

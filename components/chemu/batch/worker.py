@@ -13,6 +13,7 @@ from spacy.language import Language
 from chemu.batch.identity import Identity, identify
 from chemu.batch.schema import DONE, FAILED, NO_REACTIONS, REACTIONS, storable
 from chemu.batch.settings import Settings
+from chemu.chemistry.opsin import OpsinError
 from chemu.formats.extraction import Extraction, Record, extract, load_pipeline
 from chemu.formats.reading import Document, RawDocument, ReadError, parse
 
@@ -90,18 +91,19 @@ def serve(pipe: Connection) -> None:
     settings, identity = pickle.loads(pipe.recv())
     try:
         nlp = _load(settings, identity)
-        pipe.send(b"")
-        while True:
-            raws = list(map(pickle.loads, pipe.recv()))
-            signal.alarm(settings.timeout)
-            answer = pickle.dumps(process(nlp, raws))
-            signal.alarm(0)
-            pipe.send(answer)
-    except (pa.ArrowException, UnicodeError, MemoryError):
-        # A record that cannot be stored: dying makes the supervisor find the document.
-        raise
     except Exception as error:
         pipe.send(str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}")
+        return
+    pipe.send(b"")
+    while True:
+        raws = list(map(pickle.loads, pipe.recv()))
+        signal.alarm(settings.timeout)
+        try:
+            answer: bytes | str = pickle.dumps(process(nlp, raws))
+        except OpsinError as error:  # Any other ends this process, and the supervisor finds the document.
+            answer = str(error)
+        signal.alarm(0)
+        pipe.send(answer)
 
 
 if __name__ == "__main__":
