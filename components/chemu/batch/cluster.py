@@ -75,6 +75,8 @@ def connected(settings: Settings) -> Iterator[int]:
         # Ray's core would print a false alarm about Ray Data's own actors, and a stack trace on SIGTERM.
         patch.dict(os.environ, {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}),
         patch.object(ray_constants, "RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True),
+        # On a full disk, each line that Ray fails to log would print a traceback.
+        patch.object(logging, "raiseExceptions", False),
     ):
         try:
             ray.init(**options, logging_level=logging.ERROR, log_to_driver=False)
