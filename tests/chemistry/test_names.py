@@ -21,6 +21,7 @@ SETTLED = {
     "DME": "COCCOC",
     "T.H.F.": "C1CCOC1",
     "Hünig’s base": "CCN(C(C)C)C(C)C",
+    "tert.-butyl perpivalate": "CC(C)(C)OOC(=O)C(C)(C)C",
     "CO": "[C-]#[O+]",
     "Co": "[Co]",
     "NO": "[N]=O",
@@ -161,6 +162,34 @@ MISTYPED = {
     "potassium isopropylate": "CC(C)[O-].[K+]",
     "Z-sarcosine": "CN(CC(O)=O)C(=O)OCc1ccccc1",
     "toluene)": "Cc1ccccc1",
+    "pottasium acetate": "CC([O-])=O.[K+]",
+    "N,N-diethylforamide": "CCN(CC)C=O",
+    "4-quanidinobenzoic acid": "NC(=N)Nc1ccc(cc1)C(O)=O",
+    "1,4-diazobicyclo[3.2.2]nonane": "C1CN2CCC(N1)CC2",
+    "1,5-bis(diphenyphosphino)pentane": "c1ccccc1P(c1ccccc1)CCCCCP(c1ccccc1)c1ccccc1",
+    "ethyl benzenethiolsulfonate": "CCSS(=O)(=O)c1ccccc1",
+    "diisopropyl phosphite": "CC(C)O[PH](=O)OC(C)C",
+    "the diethyl ester of 2-bromoglutaric acid": "CCOC(=O)CCC(Br)C(=O)OCC",
+    "ethyl ester of 3-nitrobenzoic acid": "CCOC(=O)c1cccc(c1)[N+]([O-])=O",
+    "ethyl b-oxobenzenepropanoate": "CCOC(=O)CC(=O)c1ccccc1",
+    "a-bromobutyric acid": "CCC(Br)C(O)=O",
+    "3-bromoacetyl-1-methylindole": "BrCC(=O)c1cn(C)c2ccccc12",
+    "bicyclo[2.2.1]heptane-exo,exo-2,3-diol": "OC1C(O)C2CCC1C2",
+    "5H-pyrrolo[2,1-c][1,4-benzodiazepine": "C1c2ccccc2N=Cc2cccn12",
+}
+# Each is near a name that lacks a locant, but has one reading.
+PLACED = {
+    "3-chloropropylamine": "NCCCCl",
+    "3-dimethyl aminopropyl chloride": "CN(C)CCCCl",
+    "3-(dimethylamino)propylamine": "CN(C)CCCN",
+    "N-(2-hydroxypropyl)morpholine": "CC(O)CN1CCOCC1",
+    "N-(hydroxyethyl)morpholine": "OCCN1CCOCC1",
+    "N-[1-(R)-phenylethyl]acetamide": "C[C@@H](NC(C)=O)c1ccccc1",
+    "trichlorobutylsilane": "CCCC[Si](Cl)(Cl)Cl",
+    "methyl methanethiosulfonate": "CSS(C)(=O)=O",
+    "N-methoxybenzylamine": "CONCc1ccccc1",
+    "triphenylpropylphosphonium bromide": "CCC[P+](c1ccccc1)(c1ccccc1)c1ccccc1.[Br-]",
+    "1-ethyl-3-(dimethylaminopropyl)carbodiimide": "CCN=C=NCCCN(C)C",
 }
 NO_STRUCTURE = """
     xylene; xylenes; dry dichloroethane; chloropropane; dimethylpyridine hydrochloride; C2H6O; C4H10; C3H7OH; CH3NC;
@@ -168,11 +197,16 @@ NO_STRUCTURE = """
     the appropriate aniline; the corresponding 4-chlorobenzamide; the aniline; phenol 12; benzamide (VII); ether 5;
     iron chloride; copper bromide; benzoate; petroleum ether; THF/water; THF-H2O; methanol water; ethyl acetate/hexane;
     2- and 4-nitrophenol; the title compound; Compound 3; 7a; II; I-2; F2; No; EtAc; DIS;
+    chloropropylamine; bromobutylamine hydrobromide; N-(chloropropyl)morpholine; hydroxypropyl acrylate;
+    chloropropionyl chloride; phenylpropylamine; chlorobenzylamine; (R)-phenylethylamine; cloropropylamine;
+    Boc-D-Hyp-OH;
     NaBH(OAc); Pd (dppf); Z-hydrazine; benzoic acid copper salt; phenol thallium salt; tea; polystyrene; ; ( ; %
 """
 
 
-@pytest.mark.parametrize(("name", "smiles"), (SETTLED | FORMULAS | COMPLEXES | SALTS | QUALIFIED | MISTYPED).items())
+@pytest.mark.parametrize(
+    ("name", "smiles"), (SETTLED | FORMULAS | COMPLEXES | SALTS | QUALIFIED | MISTYPED | PLACED).items()
+)
 def test_name_gets_its_structure(name, smiles):
     structure = default_resolver().resolve(name)
     assert structure and structure.smiles == Chem.CanonSmiles(smiles)
@@ -189,6 +223,11 @@ def test_ambiguous_or_generic_name_gets_none(name):
         ("Fmoc-Lys(Boc)-OH", "N2-(fluoren-9-ylmethoxycarbonyl)-N6-(tert-butoxycarbonyl)-L-lysine"),
         ("Ac-Pro-D-Ile-NH2", "N-acetyl-L-prolyl-D-isoleucinamide"),
         ("H-Thr-Trp-His-Cys-OH", "L-threonyl-L-tryptophyl-L-histidyl-L-cysteine"),
+        ("Ac-Hyp-OMe", "methyl (2S,4R)-1-acetyl-4-hydroxypyrrolidine-2-carboxylate"),
+        ("H-Nva-Abu-OCH3", "methyl (2S)-2-[[(2S)-2-aminopentanoyl]amino]butanoate"),
+        ("H-β-Ala-Tle-OAll", "allyl (2S)-2-(3-aminopropanoylamino)-3,3-dimethylbutanoate"),
+        ("Ac-Cha-NHCH2CN", "(2S)-2-acetamido-N-(cyanomethyl)-3-cyclohexylpropanamide"),
+        ("Boc-Leu-ONp", "4-nitrophenyl N-(tert-butoxycarbonyl)-L-leucinate"),
         ("Z-Asp(OtBu)-OH", "(2S)-2-(benzyloxycarbonylamino)-4-tert-butoxy-4-oxobutanoic acid"),
     ],
 )

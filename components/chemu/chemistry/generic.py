@@ -13,6 +13,17 @@ _OPEN_OXIDATION_STATE = re.compile(
 _SUBSTITUTED_CLASS = re.compile(
     r"(?:di)?(?:amino|azido|bromo|chloro|cyano|fluoro|hydroxy|iodo|keto|nitro|oxo)[ -]?(.+)"
 )
+_SIMPLE_GROUP = r"(?!trifluoro)(?:di|tri)?(?:fluoro|chloro|bromo|iodo|hydroxy|m?ethoxy|cyano|nitro|azido|mercapto)"
+_AMINO_GROUP = r"(?:di)?(?:m?ethyl)?amino"
+_OPEN_CHAIN = r"(?:(?:prop|but|pent|hex|hept|oct)(?:yl|oxy|anoyl)|propionyl|butyryl|valeryl)"
+_OPEN_RING = r"(?:benzyl|phenethyl|anilin|phenylhydrazin)"
+# On silicon, phosphorus, tin or boron the groups stand side by side: "triphenylpropylphosphonium".
+_UNPLACED_GROUP = re.compile(
+    rf"(?:(?:^|(?<=[(\[{{]))(?:{_SIMPLE_GROUP}|{_AMINO_GROUP})(?:{_OPEN_CHAIN}|{_OPEN_RING})"
+    rf"|(?:^|(?<=[(\[{{]))(?:di)?phenyl{_OPEN_CHAIN}|^N-(?:chloro|bromo|iodo|cyano){_OPEN_CHAIN}(?!amin))"
+    r"(?!sil|phosph|stann|tin|bor)|(?<![\d)α]-)(?:\([RS+-]\)-){1,2}\(?phenylethyl",
+    re.IGNORECASE,
+)
 _MOLECULAR_FORMULA = re.compile(r"C ?\d+ ?H ?\d*(?: ?[A-Z][a-z]? ?\d*)*")
 _STANDS_FOR_ANOTHER = re.compile(
     r"\b(?:compound|product|intermediate|example|step|preparation|formula|material|isomer|derivative|analog(?:ue)?"
@@ -33,6 +44,12 @@ def is_ambiguous(name: str) -> bool:
         or _OPEN_OXIDATION_STATE.fullmatch(name)
         or _MOLECULAR_FORMULA.fullmatch(name)
     )
+
+
+def lacks_a_locant(name: str) -> bool:
+    """True of "chloropropylamine" and "chlorobenzylamine", for which OPSIN picks an isomer and gives no warning."""
+    # EDC is often written without its 3, and has no isomer in use.
+    return bool(_UNPLACED_GROUP.search(name)) and "carbodi" not in name.lower()
 
 
 def is_no_name(text: str) -> bool:

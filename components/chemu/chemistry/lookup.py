@@ -11,11 +11,11 @@ from chemu.chemistry import salts, stereo, stereo_words
 from chemu.chemistry.complexes import complex_smiles
 from chemu.chemistry.dictionary import dictionary_smiles
 from chemu.chemistry.formulas import formula_smiles
-from chemu.chemistry.generic import is_ambiguous, is_no_name
+from chemu.chemistry.generic import is_ambiguous, is_no_name, lacks_a_locant
 from chemu.chemistry.peptides import peptide_smiles
 from chemu.chemistry.qualifiers import Stage, stages
 from chemu.chemistry.salt_words import CATIONS, Split, possible_split, sure_split
-from chemu.chemistry.spelling import clean, repairs, without_slips
+from chemu.chemistry.spelling import as_opsin_needs, clean, repairs, without_slips
 from chemu.chemistry.structure import Source, Structure, parse_smiles
 from chemu.chemistry.systematic import Lookup, is_guess, trusted_molecule
 
@@ -111,7 +111,9 @@ def _read(name: str) -> _Found | None:
 def _bare(name: str, fallback: Fallback | None, depth: int) -> Lookup[_Found | None]:
     if (split := sure_split(name)) and (found := (yield from _joined(split, fallback, depth))):
         return found
-    (parse,) = yield [name]
+    if lacks_a_locant(name):
+        raise AmbiguousNameError
+    (parse,) = yield [as_opsin_needs(name)]
     as_written = yield from trusted_molecule(name, parse)
     if as_written and Chem.GetFormalCharge(as_written) >= 0:
         return _Found(as_written, "opsin")
@@ -120,7 +122,7 @@ def _bare(name: str, fallback: Fallback | None, depth: int) -> Lookup[_Found | N
     spellings = repairs(name)
     parses = (yield spellings) if spellings else []
     for spelling, repaired in zip(spellings, parses, strict=True):
-        if is_ambiguous(spelling):
+        if is_ambiguous(spelling) or lacks_a_locant(spelling):
             raise AmbiguousNameError
         # Joined up, "piperidine acetate" is the anion of piperidineacetic acid.
         if (molecule := (yield from trusted_molecule(spelling, repaired))) and not Chem.GetFormalCharge(molecule):

@@ -8,6 +8,7 @@ from chemu.chemistry.structure import parse_smiles
 # "*" marks where a protecting group in brackets goes.
 _SIDE_CHAINS = {
     "Ala": "C", "Val": "C(C)C", "Leu": "CC(C)C", "Ile": "[C@@H](C)CC", "Nle": "CCCC", "Phe": "Cc3ccccc3",
+    "Nva": "CCC", "Abu": "CC", "Tle": "C(C)(C)C", "Cha": "CC3CCCCC3",
     "Phg": "c3ccccc3", "Met": "CCSC", "Ser": "CO*", "Thr": "[C@@H](C)O*", "Cys": "CS*", "Tyr": "Cc3ccc(cc3)O*",
     "Trp": "Cc3c4ccccc4n*c3", "Asp": "CC(=O)O*", "Glu": "CCC(=O)O*", "Asn": "CC(=O)N*", "Gln": "CCC(=O)N*",
     "Lys": "CCCCN*", "Orn": "CCCN*", "Arg": "CCCNC(=N)N*", "His": "Cc3ncn*c3",
@@ -17,8 +18,15 @@ _RESIDUES = {symbol: f"N[C@@H]({chain})C(=O)" for symbol, chain in _SIDE_CHAINS.
     "Sar": "N(C)CC(=O)",
     "Aib": "NC(C)(C)C(=O)",
     "Pro": "N3CCC[C@H]3C(=O)",
+    "Hyp": "N3C[C@H](O*)C[C@H]3C(=O)",
+    "β-Ala": "NCCC(=O)",
 }
-_CAPS = GROUPS | {"Z": GROUPS["Cbz"], "H": "[H]*", "H2": "[H]*", "But": GROUPS["tBu"]}
+_NITROPHENYL = "[O-][N+](=O)c1ccc*cc1"
+_CAPS = GROUPS | {
+    "Z": GROUPS["Cbz"], "H": "[H]*", "H2": "[H]*", "But": GROUPS["tBu"], "CH3": GROUPS["Me"], "CH2Ph": GROUPS["Bn"],
+    "CH2CN": "N#CC*", "CH2CCl3": "ClC(Cl)(Cl)C*", "All": "C=CC*", "Pfp": "Fc1c(F)c(F)c(F)c(F)c1*",
+    "Np": _NITROPHENYL, "NP": _NITROPHENYL,
+}  # fmt: skip
 _CAP = "|".join(_CAPS)
 _RESIDUE = rf"(?:([DL])-)?({'|'.join(_RESIDUES)})(?:\(O?({_CAP})\))?-"
 _PEPTIDE = re.compile(rf"(?:N-)?(?P<start>{_CAP})-(?P<residues>(?:{_RESIDUE})+)(?P<link>O|NH?)(?P<end>{_CAP})")
@@ -39,7 +47,8 @@ def peptide_smiles(text: str) -> str | None:
     chain = ""
     for hand, symbol, protection in re.findall(_RESIDUE, match["residues"]):
         residue = _RESIDUES[symbol]
-        if protection and "*" not in residue:
+        # Writers use D-Hyp for both the cis and the trans form.
+        if (protection and "*" not in residue) or (hand, symbol) == ("D", "Hyp"):
             return None
         if hand == "D":
             residue = re.sub("@@?", lambda mark: "@" * (3 - len(mark[0])), residue)

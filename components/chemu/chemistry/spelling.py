@@ -41,6 +41,9 @@ def _without_outer_brackets(text: str) -> str:
     return text
 
 
+# Type without Greek letters has "b-oxo". After a digit, as in "4a-methyl", the letter is a locant of its own.
+_LATIN_FOR_GREEK = r"(?:^|(?<=[ (])|(?<=[a-z)]-))"
+_PLAIN_PREFIX = r"(?:oxo|keto|hydroxy|methyl|ethyl|phenyl|amino|cyano|bromo|chloro|fluoro)"
 # Each slip has one possible reading. There is no fuzzy matching: one letter parts methyl from ethyl, -ane from -ene.
 _SLIPS = rules(
     (r"flouro|fluro|floro|fluor(?=methyl|phenyl|benz|acet|ethyl)", "fluoro"),
@@ -62,8 +65,12 @@ _SLIPS = rules(
     (r"sillyl|siyl", "silyl"),
     (r"carboxyaldehyde|carboaldehyde", "carbaldehyde"),
     (r"carboiimide|carbodimide", "carbodiimide"),
-    (r"formimide$", "formamide"),
-    (r"potasium", "potassium"),
+    (r"formimide$|formaide$|foramide$", "formamide"),
+    (r"pot+as+ium", "potassium"),
+    (r"quanidin", "guanidin"),
+    (r"^(di\S+yl) phosphite$", r"\1 phosphonate"),
+    (r"diazobicyclo", "diazabicyclo"),
+    (r"(?<=di)phenyphosph", "phenylphosph"),
     (r"tetrehydro|tetrahyro|terahydro", "tetrahydro"),
     (r"hydoxy|hyroxy", "hydroxy"),
     (r"(nitril|chlorid|bromid|aldehyd|acetat)$", r"\1e"),
@@ -74,13 +81,29 @@ _SLIPS = rules(
     (r"(?<![a-z'])l(?=-(?:yl|ol|one)\b|,\d|H-)|(?<=\d,)l(?=[-,])", "1"),
     (r"(?<=\d)(?:-H|\(H\))-(?=[a-z]+(?:ole|ine|[a-z]an|ol-|in-)|[a-z]+\[)", "H-"),
     (r"\((?:\d{1,2}[a-z]?[αβ],){1,8}\d{1,2}[a-z]?[αβ]\)-", ""),  # Relative stereo that OPSIN cannot place.
+    (r"(?<![a-z])(?:endo|exo)(?:,(?:endo|exo))+-", ""),
     (r"(?<=\d)-α\]", "-a]"),
+    (r"(?<=\]\[\d,\d)-(?=benz[^\]]*$)", "]"),
+    (r"^((?:mono|di|tri)?[^ ]+yl ester) of (?:the )?(.+ acid)$", r"\2 \1"),
     (r"(?<=\d-)\((m?ethylenedioxy)\)", r"\1"),
     (r"(?<=ine|cid)-(?=(?:t-|tert-)?[a-z]+yl ester$)", " "),
     (r"^((?:di|tri)?(?:chloromethyl|methyl|ethyl|isopropyl|benzyl|(?:tert-|t-)?butyl))(?=[a-z]+ate$)", r"\1 "),
     (r"(?<=\d)-(?=\(\d+H\)-?(?:di|thi)?(?:on|yl))", ""),
     flags=re.IGNORECASE,
-) + rules((r"(?<=[-(\[])l(?=-[a-z(\[])", "1"))
+) + rules(
+    (r"(?<=[-(\[])l(?=-[a-z(\[])", "1"),
+    (rf"{_LATIN_FOR_GREEK}a(?=-{_PLAIN_PREFIX})", "α"),
+    (rf"{_LATIN_FOR_GREEK}b(?=-{_PLAIN_PREFIX})", "β"),
+)
+# OPSIN accepts these as written, but reads another compound than a chemist does.
+_MISREAD = rules(
+    (r"^(?:S-)?(\S+yl\)?) (\S+)thiol?sulfonate$", r"S-\1 \2sulfonothioate"),
+    (
+        r"^((?:di|tri)(?:phenyl|chloro|fluoro|m?ethoxy))((?:prop|but|pent|hex|hept|oct|dec)yl)(?=phosph|sil|stann)",
+        r"\1(\2)",
+    ),
+    flags=re.IGNORECASE,
+)
 # Locants that the name implies but OPSIN wants written out.
 _IMPLIED_LOCANTS = rules(
     (r"^([2-6](?:,[2-6])*-[a-z]+?)[- ]?((?:nitro|bromo|chloro|fluoro|iodo)benzene)$", r"\1-1-\2"),
@@ -88,6 +111,8 @@ _IMPLIED_LOCANTS = rules(
     (r"^(\d-[a-z]+(?:eth|prop|but|pent|hex|hept|oct|non|dec)yl)(phthalimide)$", r"N-(\1)\2"),
     (r"(?<!9-)(?<!9H-)fluorenylmeth(?:yl)?oxycarbonyl", "(fluoren-9-ylmethoxycarbonyl)"),
     (r"(?<![\d,(])(\d-(?:thienyl|furyl|furanyl|pyridyl|pyridinyl|naphthyl|indolyl))(?=acet)", r"(\1)"),
+    # Among groups that all have a locant, this one is the acetyl's place on the parent.
+    (r"(?<![\d,(\[])(\d-)((?:di|tri)?(?:fluoro|chloro|bromo|iodo|cyano)acetyl)(?=-\d)", r"\1(\2)"),
     (r"\bp-(?=biphenylyl)", "4-"),
     (r"^(4-[a-z]+?)di(phenyl ether)$", r"\1phenyl \2"),
     flags=re.IGNORECASE,
@@ -102,6 +127,10 @@ _ESTER_ALKYL = re.compile(r"\S+yl\)? (?=.*ate$)", re.IGNORECASE)
 _STRAY_SPACE = re.compile(rf"(?<!acid)(?<!ium) (?!(?:{_SEPARATE_WORD}|\S+yl ester)\b)", re.IGNORECASE)
 _MISSING_HYPHEN = re.compile(r"(?<=\d) (?=[a-z(\[])|(?<=[a-z]{3})(?=\d+[-,])")
 _HYPHEN_INSIDE_WORD = re.compile(r"(?<=[a-z]{2})(?<!tert)(?<!sec)(?<!cis)(?<!trans)-(?!tert|sec|cis|trans)(?=[a-z]{2})")
+
+
+def as_opsin_needs(name: str) -> str:
+    return rewritten(name, _MISREAD)
 
 
 def without_slips(name: str) -> str:
