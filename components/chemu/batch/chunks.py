@@ -91,7 +91,8 @@ def _cut(source: Source, settings: Settings) -> Iterator[tuple[RawDocument | Rea
     try:
         with reporting(source.name, errors.append), source.open() as file:
             for raw in cut_stream(file, storable(source.path), on_error=errors.append, **options):
-                yield from ((each, _position(file)) for each in (*errors, raw))
+                yield from ((error, _position(file)) for error in errors)
+                yield raw, _position(file)
                 errors.clear()
     except Exception as error:  # Remote file systems raise their own kinds, and one file must not end the run.
         errors.append(ReadError(source.name, f"{type(error).__name__}: {error}"))

@@ -47,7 +47,7 @@ def _usable_cores() -> int:
     """Ray minds a container's limit, but not the cores that this process is bound to."""
     process = psutil.Process()
     bound = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
-    return min(bound, ray._private.utils.get_num_cpus())
+    return int(min(bound, ray._private.utils.get_num_cpus()))
 
 
 def _room(settings: Settings) -> int:

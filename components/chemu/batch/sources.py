@@ -58,7 +58,7 @@ def _local(pattern: str, out_dir: Path) -> Iterator[Source]:
 
 def _remote(url: str, filesystem: Any, pattern: str) -> Iterator[Source]:
     root = _above_wildcards(pattern)
-    found = {}
+    found: dict[str, dict] = {}
     for path, info in (filesystem.glob(pattern, detail=True) if glob.has_magic(pattern) else {pattern: {}}).items():
         found.update({path: info} if info.get("type") == "file" else filesystem.find(path, detail=True))
     # In a chain such as zip://a.xml::s3://patents/week.zip, the rest says which archive.
