@@ -56,8 +56,9 @@ def count(pairs: Iterable[tuple[Collection[Item], Collection[Item]]], *, relaxed
     """Counts by label, from what was found and what is gold in each text."""
     counts: dict[str, Counts] = defaultdict(Counts)
     for all_found, all_gold in pairs:
-        for label in {item.label for item in (*all_found, *all_gold)}:
-            found, gold = ({item for item in items if item.label == label} for items in (all_found, all_gold))
+        for label in {item.label for item in all_found} | {item.label for item in all_gold}:
+            found = {item for item in all_found if item.label == label}
+            gold = {item for item in all_gold if item.label == label}
             counts[label] += Counts(_overlapping(found, gold) if relaxed else len(found & gold), len(found), len(gold))
     return dict(sorted(counts.items()))
 

@@ -179,7 +179,7 @@ def test_refusals(batch, write_rows, monkeypatch):
     assert "not the .state folder" in batch()[1]
     assert len(list(OUT.glob("*/*.parquet"))) == 2
     monkeypatch.setitem(sys.modules, "ray", None)
-    assert batch()[:2] == (1, "chemu: batch needs Ray: pip install 'en_chemu_trf[ray]'\n")
+    assert batch()[:2] == (1, "chemu: batch needs Ray: in a clone, pip install '.[ray]'\n")
 
 
 def test_the_command_line_loads_no_ray():

@@ -36,7 +36,8 @@ class Question(NamedTuple):
 
 Questions = list[tuple[Doc, list[Question]]]
 # It is initialised with the counts that shape it, as `Y`: `labels` for a tagger, `types` and `classes` for pairs.
-Head = Model[Questions, list[list[numpy.ndarray]]]
+# It returns an array for each question of each Doc.
+Head = Model[Questions, Any]
 
 
 def _head(name: str, build: Callable[..., torch.nn.Module], upstream: str, pace: float = _TAGGER_PACE) -> Head:

@@ -87,7 +87,7 @@ def _marked_pairs(
 ) -> Iterator[_MarkedPair]:
     borders = numpy.append(pieces.offsets[question.passage.sentence_starts], len(pieces.ids))
     edges = question.passage.tokens.searchsorted(question.tokens).reshape(-1, 2)
-    spans = pieces.offsets[edges + [0, 1]]
+    spans = pieces.offsets[edges + numpy.arange(2)]
     added = _MARKERS + 2
     for row in rows:
         pair = question.features["pairs"][row]

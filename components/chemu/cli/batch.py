@@ -74,7 +74,7 @@ def _report(summary: "Summary", out_dir: str, seconds: float) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if not all(map(find_spec, ("ray", "pyarrow", "fsspec"))):
-        raise ValueError("batch needs Ray: pip install 'en_chemu_trf[ray]'")
+        raise ValueError("batch needs Ray: in a clone, pip install '.[ray]'")
     if not args.out_dir or "://" in args.out_dir:
         raise ValueError(f"OUT_DIR must be a local or mounted folder, not {args.out_dir!r}")
     from chemu.batch.job import run_batch

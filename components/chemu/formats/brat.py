@@ -50,8 +50,8 @@ def _parse(id: str, text: str, file: Any, skipped: Counter[str]) -> Annotation:
                 skipped["discontinuous spans, read from first start to last end"] += 1
             mentions[span[1]] = Mention(offsets[0], offsets[-1], span[2])
         elif relation := _RELATION.fullmatch(line):
-            arguments = sorted(relation.groups()[1:], key=lambda argument: argument.startswith("Arg2:"))
-            relations.append((number, relation[1], *(argument.partition(":")[2] for argument in arguments)))
+            first, second = sorted(relation.groups()[1:], key=lambda argument: argument.startswith("Arg2:"))
+            relations.append((number, relation[1], first.partition(":")[2], second.partition(":")[2]))
         elif line.startswith(("E", "*")):
             skipped["brat events and equivalences, not read"] += 1
         elif line.strip() and not line.startswith(_REMARKS):

@@ -54,7 +54,7 @@ class Extraction:
 
 def load_pipeline(model: str, *, gpu: bool = False) -> Language:
     if gpu and not spacy.prefer_gpu():
-        raise ValueError("--gpu: no GPU can be used. It needs CUDA and CuPy: pip install 'en_chemu_trf[cuda12x]'")
+        raise ValueError("--gpu: no GPU can be used. It needs CUDA and CuPy: in a clone, pip install '.[cuda12x]'")
     try:
         return spacy.load(model)
     except OSError as error:

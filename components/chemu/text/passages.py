@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy
 from spacy.attrs import IS_SPACE, ORTH, SENT_START
-from spacy.strings import hash_string
+from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from chemu.text.normal_form import INVISIBLE
 
 PROCEDURES = "procedures"
-_SILENT = numpy.array([hash_string(text) for text in (*INVISIBLE, ".sub.", ".sup.")], dtype="uint64")
+_SILENT = numpy.array([StringStore().add(text) for text in (*INVISIBLE, ".sub.", ".sup.")], dtype="uint64")
 
 
 class Passage(NamedTuple):
@@ -50,7 +50,7 @@ def procedure_passages(doc: Doc) -> list[Passage]:
 
 def line_passages(doc: Doc) -> list[Passage]:
     """The same tokens, with every line apart."""
-    bounds = []
+    bounds: list[tuple[int, int]] = []
     for start, end in _procedure_bounds(doc):
         breaks = [token.i for token in doc[start:end] if token.is_space and "\n" in token.text]
         bounds += zip([start, *breaks], [*breaks, end], strict=True)

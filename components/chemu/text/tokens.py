@@ -29,7 +29,7 @@ class ChemistryTokenizer:
         found = _TOKEN.findall(text)
         doc = Doc(self.vocab, [word or gap for word, _, gap in found], [bool(space) for _, space, _ in found])
         if found:
-            starts = numpy.full(len(doc), -1, dtype="int64")
+            starts: Any = numpy.full(len(doc), -1, dtype="int64")
             starts[numpy.searchsorted(doc.to_array(IDX).astype("int64"), sentence_starts(text))] = 1
             doc.from_array([SENT_START], starts.view("uint64"))
         return doc

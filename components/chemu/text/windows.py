@@ -21,7 +21,7 @@ def plan_windows(sentence_starts: Sequence[int], length: int, *, size: int, over
     Each repeats enough sentences of the one before to share `overlap` positions, as far as they leave room
     for a new sentence. Only a sentence longer than a window is cut.
     """
-    cuts = []
+    cuts: list[int] = []
     for start, end in pairwise(sorted({0, *sentence_starts, length})):
         cuts += range(start, end, max(1, size // 4)) if end - start > size else [start]
     cuts.append(length)

@@ -40,7 +40,7 @@ def build_wheel(nlp: Language, name: str, folder: Path) -> Path:
         _save_for_others(nlp, saved)
         source.mkdir()
         package(saved, source, create_sdist=False)
-        command = [
+        command: list[str | Path] = [
             sys.executable,
             "-m",
             "pip",
