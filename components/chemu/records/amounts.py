@@ -18,7 +18,8 @@ _LEADS_TO_NAME = re.compile(
     re.IGNORECASE,
 )
 _LEADS_TO_ASIDE = re.compile(
-    rf"(?:,? (?:{_FORMS}|{FILLERS}|as|in (?:mineral )?oil|(?:listed |shown |given |named )?(?:(?:of|in"
+    rf"(?:,? (?:{_FORMS}|{FILLERS}|as|(?:drop|portion)-?wise|slowly|in (?:one )?portions?|in (?:mineral )?oil"
+    r"|(?:listed |shown |given |named )?(?:(?:of|in"
     r"|from) [Tt]able \w+|below)|#|\d+[a-z]?|[IVX]+))*,? ?"
 )
 _TRAILS = re.compile(rf"(?: (?:aqueous|{_FORMS}))*[,:]? (?:in an amount of |weighing )?")
@@ -26,6 +27,7 @@ _ENDS_PHRASE = re.compile(r"\.?(?: ?\([^()]*\))?(?:[,;.:]|$| (?:and|was|were|is|
 _OTHER_MATTER = re.compile(
     r"\b(?:prepared|obtained|made|derived|generated|contain(?:ing|ed|s)|from|in place of|instead of)\b"
 )
+_PURIFIED_IN = re.compile(r"(?:crystalli[sz]|tritura|elut|wash)\w+ (?:with|from) (?:§/)*$")
 _VESSEL = re.compile(
     r"[ ,-]*(?:[\w-]+,? ){0,4}?(?:flask|vessel|reactor|autoclave|vial|tube|bottle|beaker|funnel|column"
     r"|cartridge|kettle|RBF)\b"
@@ -107,8 +109,24 @@ def _share_with_solute(item: Item) -> None:
         item.amounts = [each for each in item.amounts if each.unit == "mL"]
 
 
+def _is_only_medium(passage: Passage, item: Item) -> bool:
+    """In "was crystallised from ether (1.1 g, 49%)" the numbers are the product's."""
+    if not (_PURIFIED_IN.search(item.before) and (is_solvent(item.name) or item.before.endswith("§/"))):
+        return False
+    if re.search(r"\d.{0,6} of $", passage.text_before(item.start, 12)):
+        return False
+    units = [
+        each.unit for each in passage.quantities_in(item.end, min(item.reach + 20, passage.sentence_at(item.start)[1]))
+    ]
+    return units[-2:] == ["g", "%"] and set(units) == {"g", "%"}
+
+
 def attach_amounts(passage: Passage) -> None:
     free = {each for each in passage.quantities if not within(each.start, passage.data)}
+    media = {item for item in passage.items if _is_only_medium(passage, item)}
+    for item in media:
+        while item.own_asides and any(each.unit == "g" for each in passage.quantities_in(item.end, item.reach)):
+            item.own_asides.pop().owner = None
     # Brackets are claimed from the inside out, and before anything else.
     for item in sorted(passage.items, key=lambda item: item.aside is None):
         if item.aside and (other := _OTHER_MATTER.search(passage.text, item.aside.start, item.start)):
@@ -119,7 +137,8 @@ def attach_amounts(passage: Passage) -> None:
     for i, item in enumerate(outer):
         _claim_leading(passage, item, outer[i - 1].reach if i else passage.start, free)
     for i, item in enumerate(outer):
-        _claim_trailing(passage, item, outer[i + 1].start if i + 1 < len(outer) else passage.end, free)
+        if item not in media:
+            _claim_trailing(passage, item, outer[i + 1].start if i + 1 < len(outer) else passage.end, free)
         _share_with_solute(item)
     for item in passage.items:
         item.amounts.sort(key=lambda amount: amount.start)

@@ -51,7 +51,7 @@ class Builder:
             return []
         own = (
             [self.normal.text[section.start + section.label.start : section.start + section.label.end].strip(" :.")]
-            if section.label
+            if section.label and not (section.steps and section.label.kind.startswith("scheme"))
             else []
         )
         return self._label(section.parent) + own

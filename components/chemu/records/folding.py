@@ -126,7 +126,13 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
     elif (
         item.kind == "name"
         and gap in (" of ", " of the ")
-        and re.search(r"(?:ester|ether|amide|oxime|acetal|ketal|hydrazone)$", first.name)
+        and re.search(r"(?:ester|ether|amide|oxime|acetal|ketal|hydrazone|(?:di|tri|tetra)acetate)$", first.name)
+        and not first.own_asides
+        # "AB-12 succinimide" is a derivative of AB-12, not another name for succinimide.
+        or item.kind == "name"
+        and gap == " "
+        and re.fullmatch(r"[A-Z]{2,4}-\d{3,}", first.name)
+        and item.name.isalpha()
         and not first.own_asides
     ):
         item.start, item.name = first.start, passage.text[first.start : item.end]
@@ -140,7 +146,7 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
         or first.kind == "vague"
         and re.search(
             r"¤(?:(?:,? (?:m\.? ?p|b\.? ?p|melting|boiling)[^§]{0,30})? of|,? namely|,? i\.e\.,?"
-            r"|,? (?:which (?:was|is) )?(?:identified|shown) (?:as|to be)|,? consisting of)? $",
+            r"|,? (?:which (?:was|is) )?(?:identified|shown) (?:as|to be)|,? consisting of| comprising)? $",
             item.before,
         )
         and item.kind != "citation"
@@ -195,6 +201,8 @@ def _is_slot(passage: Passage, item: Item) -> bool:
         or _INDEFINITE_AFTER.match(passage.text_after(item.end))
     ):
         return not words.is_solvent(item.name)
+    if item.name.endswith(" derivative") and item.has("mmol") and before.endswith("corresponding "):
+        return True
     is_class = item.kind == "generic" or words.is_family(item.name)
     return (
         is_class
@@ -245,10 +253,16 @@ def is_salt_alone(item: Item) -> bool:
     return item.kind == "name" and item.name != "HCl" and bool(_SALT_ALONE.fullmatch(item.name))
 
 
-def note_form(passage: Passage, item: Item, end: int) -> None:
-    """Notes a salt or a racemate that is stated before the name, or between it and `end`."""
+def note_form(passage: Passage, item: Item, end: int, result_end: int | None = None) -> None:
+    """Notes a salt or a racemate that is stated before the name, or between it and `end`.
+
+    What it is converted into after `result_end` is only a derivative.
+    """
     after = passage.text[item.end : min(end, item.end + _FARTHEST_REMARK)]
-    if (salt := _SALT_AFTER.search(after)) and not (salt["salt"] == "HCl" and item.use == "input"):
+    salt = _SALT_AFTER.search(after)
+    if salt and result_end and item.end + salt.start() >= result_end and salt[0].startswith(("conv", "transf")):
+        salt = None
+    if salt and not (salt["salt"] == "HCl" and item.use == "input"):
         item.salt = item.salt or salt["salt"]
     if re.search(
         r"(?i:racemic|racemate of|racemic (?:mixture|form) of|\(±\))[ -](?:\w+ )?$", passage.text_before(item.start)

@@ -10,6 +10,7 @@ from chemu.records.inputs import ROLE_WORDS
 from chemu.records.references import Index
 
 _SHORTEST_SHARED_ENDING = 5
+_MOST_CATALYST = 0.25
 _SWAPS = re.compile(
     r"\b(?:where(?:as)?|replac|substitut|instead|place of|lieu|rather|swap|exchang|chang|switch|formerly|not\b|§ for §)"
 )
@@ -37,6 +38,14 @@ def _counterpart(item: Item, candidates: list[Item]) -> Item | None:
     return ranked[0][1] if is_clear else None
 
 
+def _is_catalytic(item: Item, inputs: list[Item]) -> bool:
+    def moles(items: list[Item]) -> list[float]:
+        return [amount.value for each in items for amount in each.amounts if amount.unit == "mmol"]
+
+    own, reactants = moles([item]), moles([each for each in inputs if each.role == "reactant"])
+    return bool(own and reactants) and own[0] <= _MOST_CATALYST * min(reactants)
+
+
 def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[Item]]:
     """What is left of the model's inputs, and the new inputs whose place among them is known."""
     placed = set()
@@ -50,7 +59,8 @@ def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[I
             twin = pool[0] if len(pool) == 1 else _counterpart(old, pool)
             twins = [twin] if twin else []
         if twins and old.replacement:
-            old.replacement.role = "reactant" if "reactant" in (twins[0].role, old.replacement.role) else twins[0].role
+            is_reactant = old.replacement.role == "reactant" and not _is_catalytic(twins[0], offered)
+            old.replacement.role = "reactant" if is_reactant else twins[0].role
             placed.add(old.replacement)
         elif not twins:
             # It may be there under another name.

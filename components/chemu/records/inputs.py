@@ -6,6 +6,7 @@ from chemu.records import words
 from chemu.records.drafts import Draft, Item, Section
 from chemu.records.folding import head_of, is_salt_alone, note_form
 from chemu.records.passage import Passage
+from chemu.records.synonyms import common_key
 from chemu.records.types import Role
 
 WORKUP_VERB = re.compile(
@@ -20,9 +21,18 @@ _GIVES_CARBON = re.compile(
     r"(?i:^(?:\d-)?(?:iodo|bromo)\w+ane$|(?:[^r]|ar|ter)yl (?:chloride|bromide|iodide|chloroformate"
     r"|isocyanate)$|anhydride$|aldehyde$|(?:amine|aniline)(?: hydrochloride)?$|^chloromethyl|thiolate$)"
 )
+_NUCLEOPHILE = re.compile(r"(?i:thiolate|thiomethoxide|mercaptide)$|^(?:Na|K)S(?:Me|Et|Ph)$")
+_PLAIN_REAGENT = re.compile(
+    r"(?i:(?:di)?benzoyl peroxide|AIBN|\S*azobis\S*nitrile|triethyl ?amine|(?:n,n-)?diisopropyl ?ethyl ?amine"
+    r"|4-\(?(?:n,n-)?dimethylamino\)?pyridine|1-hydroxy ?benzo?triazole(?: hydrate)?)"
+)
+_COMPLEX = re.compile(r"[A-Z(\[](?!.*[a-z]{4}).*\) ?\d")
+_LITHIUM_BASE = re.compile(r"(?i:butyl ?lithium|BuLi)$")
+_WASHED_WITH = re.compile(r"\b(?:(?:wash|extract|triturat)(?:ed|ing) with|recrystalli[sz]ed from) $")
+_THEN_WASHED = re.compile(r",? (?:and )?(?:washed|extracted) with")
 _ATMOSPHERE = re.compile(r"nitrogen|argon|helium|air|N ?2|Ar|inert.*", re.IGNORECASE)
 _NOT_PUT_IN = re.compile(
-    r" (?:layers?|phases?|extracts?|fractions?|washings|bath|trap|evolution|uptake|absorption|content|tube"
+    r" (?:layers?|phases?|extracts?|fractions?|washings|bath|trap|separator|evolution|uptake|absorption|content|tube"
     r"|groups?|formed|liberated|evolved)\b|[ -]cool"
     r"| (?:(?:was|were|is|are|had|has|been) )+(?:\w+ly )?(?:removed|evaporated|distilled|filtered|stripped"
     r"|consumed|evolved|absorbed|separated|disappeared)"
@@ -70,6 +80,9 @@ def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
         or re.search(r" groups?$", item.name)
         or _NOT_PUT_IN.match(item.after)
         or _TAKEN_OUT.search(item.before)
+        or item.name == "ice"
+        and re.search(r"(?:cool|chill)\w+ (?:in|with|on) $", item.before)
+        or re.search(r"Examples? \($", passage.text_before(item.start))
     ):
         return False
     if (
@@ -110,9 +123,16 @@ def _role(item: Item, in_workup: bool, is_late: bool) -> Role:
     if item.is_precursor:
         return "solvent" if words.is_solvent(item.name) else "reagent"
     is_common = words.is_solvent(item.name) or words.is_reagent(item.name) or words.is_workup_aid(item.name)
+    if in_workup and is_common and not item.has("mmol"):
+        if _WASHED_WITH.search(item.before) or item.before.endswith("taken up in ") and _THEN_WASHED.match(item.after):
+            return "workup"
+    elif not in_workup and _NUCLEOPHILE.search(item.name):
+        return "reactant"
+    if item.tag == "STARTING_MATERIAL" and _PLAIN_REAGENT.fullmatch(item.name):
+        return "reagent"
     if item.tag in _ROLES:
-        if item.tag == "SOLVENT" and not is_common and item.has("mmol") and not item.has("mL"):
-            return "reactant"
+        if item.tag == "SOLVENT" and not words.is_solvent(item.name) and item.has("mmol") and not item.has("mL"):
+            return _guess_role(item)
         if item.tag == "REAGENT_CATALYST" and not is_common and _GIVES_CARBON.search(item.name):
             return "reactant"
         return _ROLES[item.tag]
@@ -135,12 +155,13 @@ def _merge(items: list[Item]) -> list[Item]:
     kept: list[Item] = []
     by_key: dict[str, list[Item]] = {}
     for item in items:
-        keys = item.keys or {item.key}
+        common = {common_key(item.name)} if item.kind == "name" else set()
+        keys = (item.keys or {item.key}) | common
         twins = [
             twin
             for key in sorted(keys)
             for twin in by_key.get(key, ())
-            if twin.kind != "name" or item.kind != "name" or key in (twin.key, item.key)
+            if twin.kind != "name" or item.kind != "name" or key in (twin.key, item.key, *common)
         ]
         twin = next((each for each in twins if (each.role == "workup") == (item.role == "workup")), None)
         twin = twin or (twins[0] if twins and not item.is_measured and item.role == "workup" else None)
@@ -185,6 +206,8 @@ def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
     charged = passage.sentence_at(weighed[-1].start)[1] if items else draft.end
     for item in items:
         item.role = _role(item, item.start > workup, item.start >= charged)
+        if item.key == "diisopropylamine" and any(_LITHIUM_BASE.search(each.name) for each in items):
+            item.role = "reagent"
         if words.is_solvent(item.name) and re.match(r"[:/]§| in §", item.after):  # an eluent's share is no strength
             item.amounts = [amount for amount in item.amounts if amount.unit != "%"]
         if item.role == "reactant":
@@ -214,7 +237,10 @@ def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
         candidates = [
             item for item in draft.with_role("reagent") if item.is_measured and not words.is_reagent(item.name)
         ]
-        for item in candidates[:1]:
+        # A complex is made from another and a ligand, all written as formulas.
+        formulas = [item for item in draft.with_role("reagent") if item.has("mmol") and _COMPLEX.match(item.name)]
+        is_whole = not (draft.models or draft.follows_previous or draft.replaced)
+        for item in candidates[:1] or (formulas if is_whole and len(formulas) > 1 else []):
             item.role = "reactant"
 
 

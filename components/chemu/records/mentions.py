@@ -44,7 +44,8 @@ _FUNCTION_WORD = any_of("""
 """)
 _NOT_IN_A_NAME = re.compile(
     rf"[\0\n\t]+|(?<!\S){_FUNCTION_WORD}(?![\w-])|(?<![\w-])(?:{FILLERS}|(?!salt|crude){VAGUE_NOUNS}"
-    r"|(?!\w*substituted|activated)[a-z]{3,}ed)(?= |$)|[;:] |(?<=[a-z]{3})[,.] |(?<=[a-z])/(?=\w\w)",
+    r"|starting|[mb]\. ?pt?\.?|(?!\w*substituted|activated)[a-z]{3,}ed)(?= |$)"
+    r"|[;:] |(?<=[a-z]{3})(?<!trans)(?<!cis)[,.] |(?<=[a-z])/(?=\w\w)",
     re.IGNORECASE,
 )
 _MEASURED_PHRASE = re.compile(
@@ -56,7 +57,7 @@ _NOT_A_NAME = re.compile(
     rf"(?:{FILLERS}|yield|theory|this|it|which|them|each|solution|mixture|suspension|reaction|filtrate|layer"
     r"|phase|slurry|flask"
     r"|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion|volume"
-    r"|weight)\b(?!-)",
+    r"|weight|elu[ae]nts?|λ ?max\w*|(?:cis|trans)$|SEQ ID|(?:ESI?|LC|GC)-MS)\b(?!-)",
     re.IGNORECASE,
 )
 NOT_NUMBERS = ("in", "is", "it", "if", "OF", "IN", "TO", "BY")
@@ -158,10 +159,14 @@ class _Finder:
         name = self.text[start:end]
         if re.fullmatch(VAGUE_NOUNS, name, re.IGNORECASE):
             self.add(start, end, "vague")
-        elif _CODE.fullmatch(name) and not re.fullmatch(r"[HNOI]2|[A-Z]{2,4}\d[A-Z]?|[HKCP]\d[A-Z]{1,2}", name):
+        elif _CODE.fullmatch(name) and not re.fullmatch(
+            r"[HNOI]2|[A-Z]{2,4}\d[A-Z]?|(?:[HKCP]|[CN]H)\d[A-Z]{1,2}", name
+        ):
             self.add(start, end, "reference")
         elif name.isalpha() and name.islower() and not words.is_chemical(name) and _VAGUE.match(self.text, end + 1):
             return  # an adjective
+        elif "°" in name:
+            return  # a melting point or a rotation
         elif len(name) > 1 and name != "lead" and not _NOT_A_NAME.match(name) and not words.is_plain_english(name):
             self.add(start, end, "generic" if words.is_class(name) else "name")
 

@@ -19,14 +19,15 @@ _GIVES = any_of(r"""
     (?:there_(?:\w+_){0,3}|(?<=\band_)|(?<=\bwe_)|(?<=method_|manner_)(?:was|were)_|(?<=\bway_)(?:was|were)_|(?<=procedure_)(?:was|were)_|^(?:was_|were_)?)(?:obtained|isolated|prepared|formed|produced|collected)
     (?:obtained|isolated|prepared|made|formed|produced|synthesi[sz]ed)_(?:was|were|is|are) isolation_of
     there_(?:results?|resulted|remains?|remained) (?:yields?|formation)_of (?:concentrat|evaporat)ed_(?:in_vacuo_)?to
-    (?:¤|product)_(?:was|is) eluted(?:_first)?
+    evaporate_(?:eluate|filtrate|solution)_to
+    g[ia]ve_(?:\w+_)?recovery_of (?:¤|product)_(?:was|is) eluted(?:_first)?
 """)
 AFTER_GIVING = re.compile(
     rf"(?:\b{_GIVES}|→|->)(?:,? (?:after|on|upon|following|in|as|by|with) [^§]{{0,70}}?[,¤]| in yield(?: of)?"
     r"| (?:both|mixture of|only|mainly|chiefly))?[,:]? ?$"
 )
 OBTAINED = re.compile(
-    r"(?:,? (?!which|that)[^§,]{0,60},|,? as [^§]{0,20}|,| (?:of |having )?(?:m\.? ?p|b\.? ?p|melting"
+    r"(?:,? (?!which|that)[^§,]{0,60},|,? as [^§]{0,20}|,|,? (?:of |having )?(?:m\.? ?p|b\.? ?p|melting"
     rf"|boiling)[^§]{{0,40}}?)?(?: (?:can|could|may|will|would|should|has|have|had|{BE}))*? {BE}{ADVERBS} "
     r"(?:obtained|prepared|isolated|formed|synthesi[sz]ed|produced|made|afforded|provided|given|yielded"
     r"|furnished|collected|generated|expected)\b"
@@ -41,7 +42,7 @@ _JOINED = re.compile(
 )
 _PUT_IN = re.compile(
     rf"(?: in §)?(?:(?:,| and|, and) §)*,? {BE}{ADVERBS} (?:added|dissolved|suspended|treated|reacted|heated"
-    r"|stirred|mixed|charged|taken|placed|refluxed|hydrogenated|combined|used|converted)\b"
+    r"|stirred|mixed|charged|taken|placed|refluxed|hydrogenated|combined|used|converted|reduced with)\b"
 )
 _LEADS_TO_INPUT = re.compile(
     r"\b(?:with|from|in|using|to|by|added|adding|such as|reacting|containing|over|on|(?:solution|mixture"
@@ -55,6 +56,8 @@ _NEGATED = re.compile(
     r"\b(?:no|not(?! only)|none|never|neither|nor|fail\w*|nothing)\b(?:(?! but\b| and\b|purif|to give"
     r"|isolat)[^§¤,;:]){0,45}$"
 )
+_CHARACTERISED = re.compile(r" (?:gave|gives|showed|shows|had|has) following (?:nmr|spectr|analy|physical)")
+_IN_SOLUTION = re.compile(rf"\b{_GIVES}(?: §)? (?:solution|suspension) of $")
 _NOT_A_PRODUCT = re.compile(r" (?:solution|suspension|layer|phase|extracts?|fractions?|gas)\b")
 _RECOVERED = re.compile(
     r"(?i:\b(?:unreacted|unchanged|unconverted|unconsumed|recovered|residual|remaining|returned|recover(?:ing)?"
@@ -117,8 +120,13 @@ def _may_be_product(item: Item) -> bool:
 
 
 def is_product(item: Item) -> bool:
+    if item.kind == "name" and not item.before and not item.aside and _CHARACTERISED.match(item.after):
+        return True
     if not _may_be_product(item):
         return False
+    is_listed = re.fullmatch(r"(?:fraction \w+: )?", item.before) and re.match(r"[;:,] yield\b", item.after)
+    if is_listed and (item.kind == "name" and not words.is_shorthand(item.name) or words.is_isomer(item.name)):
+        return True
     is_put_in = _PUT_IN.match(item.after)
     if cue := AFTER_GIVING.search(item.before):
         return not (is_put_in and re.match(r"obtained|prepared|formed|produced|collected|left|isolated", cue[0]))
@@ -135,6 +143,8 @@ def is_product(item: Item) -> bool:
     if is_put_in:
         return False
     if item.previous and head_of(item.previous).use == "product" and _JOINED.search(item.before):
+        if re.search(r"^(?:for \w+ of|to prepare) §, $", item.before):
+            return False
         return item.is_measured or item.is_specific and not words.is_solvent(item.name)
     if (
         item.kind == "title"
@@ -173,6 +183,9 @@ def guess_product(passage: Passage) -> None:
     if any(item.use in ("product", "heading", "denied") and item.is_specific for item in passage.items):
         return
     inputs = [item for item in passage.items if item.use == "input" and item.is_specific and not item.is_precursor]
+    if inputs and _IN_SOLUTION.search(inputs[-1].before) and _may_be_product(inputs[-1]):
+        inputs[-1].use = "product"
+        return
     candidates = [
         item
         for i, item in enumerate(inputs)
@@ -210,13 +223,15 @@ def is_denied(item: Item, earlier: set[str]) -> bool:
     return bool(_NONE_OF.search(item.before) or _NOT_FOUND.match(item.after) or is_new and _NEGATED.search(item.before))
 
 
-def is_recovered(passage: Passage, item: Item) -> bool:
+def is_recovered(passage: Passage, item: Item, earlier: set[str]) -> bool:
     remarks = " ".join(passage.text[aside.start : aside.end] for aside in item.own_asides)
     if re.search(r"recover|unreacted|unchanged|starting material", remarks) and "based on" not in remarks:
         return True
     if item.kind == "title":
         return False
     before = _RECOVERED.search(passage.text_before(item.start, 60))
+    if before and item.kind == "name" and AFTER_GIVING.search(item.before) and item.before.endswith("recovery of "):
+        return bool(item.keys & earlier)
     if before and re.match(r"(?i:starting|remaining|residual)", before[0]):
         return bool(
             item.kind == "vague"

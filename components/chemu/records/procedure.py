@@ -9,7 +9,7 @@ from chemu.records.folding import fold, head_of, note_form
 from chemu.records.inputs import find_inputs
 from chemu.records.passage import Passage, Tags
 from chemu.records.products import find_products
-from chemu.records.stages import drop_borrowed_syntheses, find_title, stage_bounds
+from chemu.records.stages import drop_borrowed_syntheses, drop_rerun, find_title, stage_bounds
 from chemu.records.status import find_status
 from chemu.records.uses import mark_uses
 
@@ -26,6 +26,7 @@ _SIDE_BY_SIDE = re.compile(
 )
 _AIM = re.compile(r"\b(?:convert\w* § (?:in)?to|conversion (?:in)?to|prepare|obtain\w*|make|formation of) $")
 _GENERAL = re.compile(r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol))")
+_ANY_AMOUNT = re.compile(r"\b[Tt]he (?:required|desired) amounts? of (?:the )?(?:catalyst|base|substrate)")
 _LOOKS_AHEAD = re.compile(r"(?i:\btable\b|\bbelow\b|\bfollowing\b|\beach\b|\bvarious\b)")
 
 
@@ -74,6 +75,8 @@ def _is_template(text: str, draft: Draft) -> bool:
         return False
     return (
         is_general
+        or not draft.products
+        and bool(_ANY_AMOUNT.search(text, draft.start, draft.end))
         or any(item.is_slot for item in draft.with_role("reactant"))
         or is_open
         and bool(_LOOKS_AHEAD.search(text, draft.start, draft.end))
@@ -91,6 +94,7 @@ def read_section(text: str, section: Section, tags: Tags) -> None:
     section.title = titles[0] if len(titles) == 1 else None
     mark_uses(passage)
     drop_borrowed_syntheses(passage)
+    drop_rerun(passage)
     section.drafts = []
     for start, end in stage_bounds(passage):
         draft = Draft(section, start, end)

@@ -3,6 +3,7 @@
 import re
 
 from chemu.chemistry.quantities import Quantity
+from chemu.records import words
 from chemu.records.drafts import Draft, Item
 from chemu.records.folding import head_of, is_salt_alone, note_form
 from chemu.records.passage import Passage, within
@@ -44,7 +45,10 @@ def _identify(text: str, mentions: list[Item], titles: list[Item], inputs: list[
         )
     ):
         named.insert(0, pointer)
-    if not named and len(titles) > 1:
+    isomers = [item for item in unnamed if words.is_isomer(item.name) and re.match(r"[;:,] yield", item.after)]
+    if not named and len(isomers) > 1:
+        named = isomers
+    elif not named and len(titles) > 1:
         named = list(titles)
     elif not named and (unnamed or titles and is_last):
         named = [
@@ -95,6 +99,21 @@ def _stray_mass(passage: Passage, start: int, end: int) -> list[Quantity]:
     return []
 
 
+def _result_end(passage: Passage, mentions: list[Item], shares: list[Quantity], end: int) -> int | None:
+    """The end of the sentence that names and weighs the product, if nothing is weighed or named after it."""
+    last = next((item for item in reversed(mentions) if item.is_specific and not is_salt_alone(item)), None)
+    if last is None:
+        return None
+    start, stop = passage.sentence_at(last.start)
+    is_weighed = last.is_measured or any(start <= share.start < stop for share in shares)
+    is_final = not any(share.start >= stop for share in shares) and not _stray_mass(passage, stop, end)
+    return (
+        stop
+        if is_weighed and is_final and not any(each.is_measured and each.start >= stop for each in mentions)
+        else None
+    )
+
+
 def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: bool) -> None:
     items = passage.items_in(draft.start, draft.end)
     mentions = [item for item in items if item.use == "product"]
@@ -102,8 +121,12 @@ def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: b
     for item in mentions:
         if is_salt_alone(item) and freed.search(passage.text, item.end, draft.end):
             item.use = "ignored"
-    mentions = [item for item in mentions if item.use == "product"]
     yields = find_yields(passage, draft.start, draft.end)
+    result_end = _result_end(passage, mentions, [share for share, _ in yields], draft.end)
+    for item in mentions:
+        if result_end and item.start >= result_end and is_salt_alone(item):
+            item.use = "ignored"
+    mentions = [item for item in mentions if item.use == "product"]
     if not mentions and not (titles and is_last) and yields and yields[-1][0].value:
         # Only the yield tells that something was obtained.
         share, owner = yields[-1]
@@ -122,9 +145,8 @@ def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: b
         product = head_of(item)
         stop = passage.sentence_at(item.start)[1] if item.use == "heading" else draft.end
         if item.start >= passage.start:
-            note_form(
-                passage, item, min(stop, following.start if following and head_of(following) is not product else stop)
-            )
+            stop = min(stop, following.start) if following and head_of(following) is not product else stop
+            note_form(passage, item, stop, result_end)
         product.salt, product.racemic = item.salt or product.salt, item.racemic or product.racemic
         product.aliases |= item.aliases
     weighed = {head_of(item): list(item.amounts) for item in mentions if item.is_measured}
@@ -138,6 +160,8 @@ def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: b
                 ]
             )
             product.amounts = _stray_mass(passage, last, draft.end) or weighed.get(product, [])
+        elif not product.amounts and product.yield_percent and re.match(r"[;:,] yield", product.after):
+            product.amounts = _stray_mass(passage, product.reach, product.yield_percent.end)
         elif not product.amounts and product.yield_percent is None:
             product.amounts = weighed.get(product, [])
         product.amounts = [amount for amount in product.amounts if amount.unit != "%"]

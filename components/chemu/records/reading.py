@@ -1,7 +1,9 @@
 """From a text and the model's findings to the drafts of all its reactions."""
 
+import re
 from typing import NamedTuple
 
+from chemu.records import words
 from chemu.records.drafts import Draft, Section
 from chemu.records.inheritance import follow_models
 from chemu.records.normal_text import NormalText
@@ -13,6 +15,10 @@ from chemu.records.tables import read_table
 from chemu.schema import Link, Mention
 
 _LONGEST_OUTSIDE = 600
+_BIOLOGY = re.compile(
+    r"\b(?:[cm]?[DR]NA|antibod(?:y|ies)|antigens?|assay(?:s|ed)|absorbances?|electrophoresis|serum|plasmids?"
+    r"|cell (?:lines?|cultures?)|culture medium|microtit(?:er|re)|mice|rats)\b"
+)
 
 
 class Reading(NamedTuple):
@@ -40,10 +46,31 @@ def _is_unfinished(earlier: Section, section: Section) -> bool:
     )
 
 
-def _is_reaction(draft: Draft) -> bool:
+def _is_assay(text: str, draft: Draft) -> bool:
+    """Biological work, unless it weighs, characterises or chemically names a product."""
+    has_product = (
+        bool(draft.peaks)
+        or "NMR" in text[draft.start : draft.end]
+        or any(
+            each.yield_percent
+            or each.is_measured
+            and each.kind != "reference"
+            or each.origin.kind == "name"
+            and words.has_chemical_stem(each.origin.name)
+            or each.kind == "reference"
+            and each.labels
+            for each in draft.products
+        )
+    )
+    return not has_product and bool(_BIOLOGY.search(text, draft.start, draft.end))
+
+
+def _is_reaction(text: str, draft: Draft) -> bool:
     section = draft.section
     if section.is_table:
         return True
+    if _is_assay(text, draft):
+        return False
     has_result = draft.has_data or any(
         each.yield_percent or each.is_measured or each.yield_qualifiers for each in draft.products
     )
@@ -87,6 +114,7 @@ def _is_reaction(draft: Draft) -> bool:
         any(item.is_measured for item in own)
         and bool(draft.actions or len(own) > 1)
         or bool(draft.models)
+        and any(item.is_measured or item.kind != "reference" or item.labels for item in own)
         or len(draft.with_role("reactant", "reagent")) > 1
         and not section.steps
     )
@@ -119,4 +147,4 @@ def read_reactions(text: str, procedures: list[tuple[int, int]], mentions: list[
         for item in (*draft.inputs, *draft.replaced):
             index.resolve_input(item, draft)
     follow_models(index)
-    return Reading(normal, [draft for draft in drafts if _is_reaction(draft)], skipped)
+    return Reading(normal, [draft for draft in drafts if _is_reaction(normal.text, draft)], skipped)

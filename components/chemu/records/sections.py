@@ -80,6 +80,14 @@ def _is_lead_in(line: str) -> bool:
     return bool(_LEAD_IN.search(last) and not re.search(r"\d ?m?g\b|Table|TABLE", last))
 
 
+def _is_name_heading(text: str, section: Section, procedure: tuple[int, int] | None) -> bool:
+    """Whether the section is so far only a name, on the first line of this procedure."""
+    line = text[section.start : section.end]
+    return bool(
+        procedure and procedure[0] == section.start and _opens_with_name(line) and not re.search(r"\n|[.:]$", line)
+    )
+
+
 def _pieces(text: str, borders: list[int]) -> Iterator[tuple[int, int]]:
     """Lines, cut where a procedure, a step or a list item begins inside one."""
     for line in _LINE.finditer(text):
@@ -158,8 +166,8 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
         is_entry = is_entry and bool(head or bullet or (is_applied or _opens_with_name(line)) and _RESULT.search(line))
         is_short_body = bool(
             current
-            and current.label
             and current.end - current.body < 300
+            and (current.label or _is_name_heading(text, current, procedure))
             and not _RESULT.search(text, current.body, current.end)
         )
         if is_row:

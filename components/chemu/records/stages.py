@@ -27,10 +27,17 @@ SEPARATES = re.compile(
     r"(?i:(?:further|additional) elution|elut\w+ (?:next|second|later)|(?:second|later|next) (?:fraction|band"
     r"|peak|crop)|mother liquor|continued elution)"
 )
+_RERUN = re.compile(r"\b(?:The|This) (?:synthesis|reaction|preparation|experiment) was repeated (?:using|with|on)\b")
 _BORROWED = re.compile(
     r"(?i:\b(?:known|literature|previously|earlier|beforehand|had been|published|reported|elsewhere|starting"
     r"|used (?:above|here|as|in this)|itself|purchased|commercial\w*)\b|\b(?:WO|EP|U\.S\.|J\.) ?\w)"
 )
+
+
+def _is_looser(title: Item, name: Item) -> bool:
+    """Whether a heading such as "Compound 7" or "Preparation of the amino acid" gives way to the name below it."""
+    is_topic = title.before.endswith("of ") and not re.search(r"\d", title.name) and re.search(r"\d", name.name)
+    return title.kind == "reference" or bool(is_topic and name.kind == "name")
 
 
 def find_title(passage: Passage, section: Section) -> list[Item]:
@@ -54,7 +61,7 @@ def find_title(passage: Passage, section: Section) -> list[Item]:
                 titles.append(first)
             elif re.fullmatch(r"(?:(?:,| and|, and) §)+", first.after) and not any(item.is_measured for item in items):
                 titles += items
-        elif first and len(titles) == 1 and titles[0].kind == "reference" and outline == "§" and not first.is_measured:
+        elif first and len(titles) == 1 and outline == "§" and not first.is_measured and _is_looser(titles[0], first):
             first.aliases |= titles.pop().aliases
             titles.append(first)
         for item in items:
@@ -123,6 +130,21 @@ def drop_borrowed_syntheses(passage: Passage) -> None:
             item.tag, item.amounts = "STARTING_MATERIAL", []
 
 
+def drop_rerun(passage: Passage) -> None:
+    """A remark that the same was run on another scale must not mix its amounts and yield with the first run's."""
+    rerun = _RERUN.search(passage.text, passage.start, passage.end)
+    if not rerun or not any(each.unit == "%" for each in passage.quantities_in(passage.start, rerun.start())):
+        return
+    earlier, later = passage.items_in(passage.start, rerun.start()), passage.items_in(rerun.start(), passage.end)
+    known = {key for item in earlier if item.is_measured for key in item.keys}
+    weighed = [item for item in later if item.use == "input" and item.kind == "name" and item.is_measured]
+    is_same = weighed and all(item.keys & known for item in weighed)
+    if is_same and not any(item.use == "product" and item.is_specific for item in later):
+        passage.unrelated.append((rerun.start(), passage.end))
+        for item in later:
+            item.use = "ignored"
+
+
 def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int | None:
     if same_substance(first, second) or is_salt_of(second, first) or is_salt_alone(second):
         return None
@@ -161,7 +183,8 @@ def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int |
         )
     ]
     verb = _REACTS.search(passage.text, first.reach, second.start)
-    if not fresh and not (verb and second.kind == "name"):
+    is_made_from_it = re.search(r"(?:reduc|oxidi[sz]|hydroly[sz]|cycli[sz]|hydrogenat)ed to $", second.before)
+    if not fresh and not (verb and (second.kind == "name" or is_made_from_it and second.kind == "title")):
         return None
     if second.salt and second.kind == "title" and all(re.search(r"(?i)hcl|acid|hydrogen", item.name) for item in fresh):
         return None

@@ -69,6 +69,7 @@ _MADE_CLAUSE = re.compile(
     r",? (?:(?:which|that|itself|had|has|been|was|is|previously|earlier|freshly|in turn|readily) )*(?:prepared"
     r"|obtained|made|derived|generated|synthesi[sz]ed|produced|available|obtainable|accessible)\b"
 )
+_GOES_ON = re.compile(rf",? and (?:reaction )?(?:mixture|solution) {BE} (?:then )?(?:stirred|heated)")
 _OWN_YIELD = re.compile(r"(?: (?:was|were|is|recovered|unchanged))*,? (?:in|with) (?:an? )?(?:yield of )?[\d.]+ ?%")
 _MAIN_VERB = re.compile(rf" {BE} (?!\w*(?:prepared|obtained|made)\b)|, (?:and|in|[a-z]+ed) |\bto give\b")
 _CLAUSE_OPENING = re.compile(
@@ -170,12 +171,14 @@ def mark_uses(passage: Passage) -> None:
         elif _is_model(item):
             item.use = "model"
         elif (
-            is_recovered(passage, item)
+            is_recovered(passage, item, put_in)
             or item.keys & put_in
             and has_yield(item)
             and not AFTER_GIVING.search(item.before)
         ):
             item.use = "recovered"
+        elif item.before.endswith("to generate ") and not item.is_measured and _GOES_ON.match(item.after):
+            item.use = "ignored"
         elif is_product(item) and not (
             _MADE_CLAUSE.match(item.after)
             and re.match(",? (?:which|that)", item.after)

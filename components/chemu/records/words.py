@@ -182,6 +182,10 @@ def is_chemical(word: str) -> bool:
     return bool(_STEM.search(lower)) or is_shorthand(word)
 
 
+def has_chemical_stem(name: str) -> bool:
+    return bool(_STEM.search(name.lower()))
+
+
 def is_plain_english(word: str) -> bool:
     return word in _NOT_SUBSTANCES or bool(_ENGLISH.match(word.lower())) and not is_chemical(word)
 
@@ -202,7 +206,7 @@ SOLVENTS = any_of(r"""
 """)
 _SOLVENT = re.compile(SOLVENTS + "|pyridine|acetic acid|acoh", re.IGNORECASE)
 _AID = re.compile(
-    r"brine|ice|(?:ice|dry)[ -](?:water|ice)|celite|silica.*|sio2|alumina|charcoal|(?:na2 ?|mg)so4"
+    r"brine|ice|(?:ice|dry)[ -](?:water|ice)|celite|silica.*|sio2|alumina|charcoal|(?:na ?2 ?|mg)so ?4"
     r"|(?:sodium|magnesium) (?:sul(?:f|ph)ate|chloride)|nacl",
     re.IGNORECASE,
 )
@@ -219,11 +223,12 @@ CLASS_NOUNS = any_of(r"""
     iodides? anhydride oximes? azide epoxide olefin alkenes? alkynes? (?:di|tri|thi)ols? imine carbamate
     sul(?:f|ph)on(?:amide|ate|e) mesylate tosylate triflate boronate isocyanate lactam lactone hydrazide hydrazone
     acetal base nucleophile electrophile substrates? reactants? ligand catalyst solvent carboxylate adduct
+    dione diketone peptides?
 """)
 _CLASS = re.compile(
     r"(?:(?:(?:hetero)?aryl|alkyl|acyl|aroyl|acid|amino|nitro|bromo|chloro|iodo|hydroxy|keto|carboxylic|boronic"
-    r"|sul(?:f|ph)onyl"
-    rf"|primary|secondary|aromatic|grignard)[ -]?)*(?:{CLASS_NOUNS}|reagent)|(?:m?ethyl|benzyl|t(?:ert)?-butyl) ester"
+    r"|sul(?:f|ph)onyl|free(?! base)|diacyl|primary|secondary"
+    rf"|aromatic|grignard)[ -]?)*(?:{CLASS_NOUNS}|reagent)|(?:m?ethyl|benzyl|t(?:ert)?-butyl) ester"
     r"|.*(?:aryl|alkyl|substituted|halo(?!n)|\bR\d?-|\bAr-).*",
     re.IGNORECASE,
 )
@@ -238,6 +243,11 @@ _FAMILY = re.compile(
 
 def is_solvent(name: str) -> bool:
     return bool(_SOLVENT.fullmatch(name))
+
+
+def is_isomer(name: str) -> bool:
+    """Such as "syn-isomer", which tells one product from another without naming either."""
+    return bool(re.search(r"(?i)(?:iso|diastereo|enantio)mer$|-form$", name))
 
 
 def is_workup_aid(name: str) -> bool:
@@ -294,6 +304,7 @@ FILLERS = any_of(r"""
     (?:ice-)?cold hot warm boiling racemic optically analytically essentially substantially almost nearly practically
     about approximately approx\.? ca\.
     (?:off-?|pale-?|light-?|dark-?)?(?:white|yellow|brown|orange|red|green|pink|grey|gray|black|purple|beige|tan|cream|amber)(?:ish)?
-    off pale light dark bright colou?rless colou?red clear viscous thick oily waxy sticky fluffy amorphous crystalline
+    off pale light dark bright colou?rless colou?red clear viscous viscose
+    thick oily waxy sticky fluffy amorphous crystalline
     additional further excess more another total also then thus thereby finally successively first
 """)

@@ -1,0 +1,185 @@
+"""Wordings that whole patents have and tidy single paragraphs do not."""
+
+import pytest
+
+from chemu.records.synonyms import common_key
+
+START = "Phenol (0.94 g, 10 mmol) and benzyl bromide (1.71 g, 10 mmol) in acetone (20 mL) were refluxed for 4 h. "
+AMINE = "Benzaldehyde (1.06 g) and morpholine (0.87 g) in methanol were hydrogenated to give 4-benzylmorpholine "
+
+
+def only(nlp, text):
+    (reaction,) = nlp(text)._.reactions
+    return reaction
+
+
+def roles(reaction):
+    return {each.name: each.role for each in reaction.inputs}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Example 4\nCalf DNA (0.2 mg) was dissolved in 5 mL of water and stirred with a dye (0.1 mg) for 2 h to "
+        "produce a DNA-dye complex.",
+        "Example 5\nThe required amount of catalyst and ethanol (4.6 g, 0.1 mol) were stirred and heated at 90 °C.",
+        f"Example 1\n{START}\nExamples 2, 3 and 4 were conducted by the procedure described for Example 1.",
+    ],
+)
+def test_assays_and_remarks_give_no_record(nlp, text):
+    assert not [each for each in nlp(text)._.reactions if each.label != "Example 1"]
+
+
+def test_a_synthesis_that_mentions_an_assay_is_kept(nlp):
+    reaction = only(nlp, START + "Evaporation gave benzyl phenyl ether (1.5 g, 82%), which was assayed in mice.")
+    assert reaction.products[0].yield_percent == 82
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "Evaporation gave needles of benzyl phenyl ether m.p. 38-39°.",
+        "Evaporation gave the required benzyl phenyl ether starting material.",
+        "Evaporation left a residue comprising benzyl phenyl ether.",
+        "Recrystallisation gave a poor recovery of benzyl phenyl ether (0.2 g).",
+        "Filtration gave an acetone solution of benzyl phenyl ether.",
+        "On cooling, benzyl phenyl ether, m.p. 38-39° (ethanol) is obtained.",
+        "Evaporation gave the title compound. Benzyl phenyl ether had the following NMR data: 5.05 (s, 2H).",
+        "Base was added to generate phenoxide and the mixture was stirred to give benzyl phenyl ether.",
+    ],
+)
+def test_the_product_is_the_name_and_nothing_else(nlp, ending):
+    assert [each.name.lower() for each in only(nlp, START + ending).products] == ["benzyl phenyl ether"]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "The crude product was purified on silica with hexane as eluant (1.5 g, 82%).",
+        "Evaporation gave an oil, which crystallised with ether (1.5 g; 82%).",
+        "Evaporation gave 1.5 g (82%) of a viscose oil.",
+        "Evaporation gave a solid. Yield: 1.5 g (82%). The reaction was repeated using phenol (9.4 g, 100 mmol) and "
+        "benzyl bromide (17.1 g, 100 mmol). The yield was 13.8 g (75%).",
+    ],
+)
+def test_the_result_goes_to_the_heading(nlp, ending):
+    reaction = only(nlp, f"Example 1\nBenzyl phenyl ether\n{START}{ending}")
+    (product,) = reaction.products
+    assert (product.smiles, product.amount("g"), product.yield_percent) == ("c1ccc(COc2ccccc2)cc1", 1.5, 82)
+    assert len(reaction.inputs[0].amounts) == 2
+
+
+def test_a_class_noun_means_the_name_in_the_heading(nlp):
+    text = "Example 1\nPreparation of the ketone\n1,2-Diphenylethane-1,2-dione\nBenzoin (2.1 g, 10 mmol) was heated "
+    reaction = only(nlp, text + "with nitric acid (10 mL) for 1 h and filtered to give the dione (1.9 g).")
+    assert reaction.products[0].smiles == "O=C(C(=O)c1ccccc1)c1ccccc1"
+
+
+def test_a_name_heads_its_paragraph_after_a_general_method(nlp):
+    text = (
+        "General procedure\nThe appropriate phenol (1 mmol) and benzyl bromide (1 mmol) were heated in acetone.\n"
+        "4-Aminobenzoic acid\nEthyl 4-aminobenzoate (1.65 g, 10 mmol) was heated with sodium hydroxide (0.8 g) in "
+        "water (20 mL) for 2 h, acidified and filtered to give a solid (1.2 g, 88%)."
+    )
+    assert nlp(text)._.reactions[-1].products[0].smiles == "Nc1ccc(C(=O)O)cc1"
+
+
+def test_a_derivative_of_a_code_name_is_not_its_last_word(nlp):
+    text = "XY-1234 (40 mg) was stirred with N-hydroxysuccinimide (12 mg) in DMF to give XY-1234 succinimide (30 mg)."
+    assert [(each.name, each.smiles) for each in only(nlp, text).products] == [("XY-1234 succinimide", None)]
+
+
+def test_isomers_listed_by_fraction_are_two_products(nlp):
+    text = (
+        "Example 1\n4-Methylcyclohexanone (1.12 g, 10 mmol) and sodium borohydride (0.38 g) were stirred in ethanol "
+        "(20 mL), and the residue was chromatographed.\nFraction A:\ncis-isomer (3a); yield 0.23 g (20%).\n"
+        "Fraction B:\ntrans-isomer (3b); yield 0.80 g (70%)."
+    )
+    found = [(each.name, each.amount("g"), each.yield_percent) for each in only(nlp, text).products]
+    assert found == [("cis-isomer", 0.23, 20), ("trans-isomer", 0.8, 70)]
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_salt"),
+    [
+        ("(1.5 g, 85%). The hydrochloride, m.p. 243-245°, is precipitated from ether.", False),
+        ("(1.5 g, 85%). A sample was converted to its hydrochloride, m.p. 243-245°.", False),
+        ("as an oil. This was converted to its hydrochloride (1.8 g, 84%).", True),
+    ],
+)
+def test_a_salt_counts_only_if_it_is_what_was_weighed(nlp, ending, is_salt):
+    (product,) = only(nlp, AMINE + ending).products
+    assert ("Cl" in product.smiles) == is_salt
+
+
+def test_two_spellings_are_one_input(nlp):
+    text = (
+        "Phenol (0.94 g) and iodomethane (1.42 g) in CH3CN (20 mL) were stirred for 2 h. More methyl iodide (0.5 g) "
+        "in acetonitrile (5 mL) was added, and the mixture was stirred to give anisole (0.9 g, 83%)."
+    )
+    found = [(each.smiles, [amount.value for amount in each.amounts]) for each in only(nlp, text).inputs]
+    assert found == [("Oc1ccccc1", [0.94]), ("CI", [1.42, 0.5]), ("CC#N", [20, 5])]
+    assert common_key("1-bromopropane") == common_key("propyl bromide") != common_key("2-bromopropane")
+
+
+def test_roles_of_nucleophiles_initiators_baths_and_extraction_solvents(nlp):
+    text = (
+        "Benzyl chloride (1.27 g, 10 mmol), sodium ethanethiolate (0.84 g, 10 mmol) and benzoyl peroxide (10 mg) in "
+        "methanol (20 mL) were cooled in ice and stirred for 5 h. After evaporation the mixture is taken up in ethyl "
+        "acetate, extracted with water and dried to give benzyl ethyl sulfide (1.3 g, 85%)."
+    )
+    assert roles(only(nlp, text)) == {
+        "Benzyl chloride": "reactant",
+        "sodium ethanethiolate": "reactant",
+        "benzoyl peroxide": "reagent",
+        "methanol": "solvent",
+        "ethyl acetate": "workup",
+        "water": "workup",
+    }
+
+
+def test_lithium_amide_made_in_the_flask(nlp):
+    text = (
+        "To diisopropylamine (1.1 g, 11 mmol) in THF (20 mL) was added n-butyllithium dropwise (11 mmol, 4.4 mL), then "
+        "cyclohexanone (0.98 g, 10 mmol) and iodomethane (1.5 g) to give 2-methylcyclohexanone (0.8 g, 71%)."
+    )
+    amine, _, base, *_ = only(nlp, text).inputs
+    assert (amine.role, base.amount("mmol")) == ("reagent", 11)
+
+
+def test_what_replaces_a_catalyst_is_no_reactant(nlp):
+    text = (
+        "Example 1\nPhenol (0.94 g, 10 mmol), acetic anhydride (1.1 g, 11 mmol) and 4-dimethylaminopyridine (12 mg, "
+        "0.1 mmol) were stirred for 2 h to give phenyl acetate (1.3 g, 95%).\nExample 2\nThe procedure of Example 1 "
+        "was repeated except that 4-dimethylaminopyridine was replaced by 15 mg (0.1 mmol) of "
+        "4-(pyrrolidin-1-yl)pyridine to give phenyl acetate (1.2 g, 88%)."
+    )
+    assert roles(nlp(text)._.reactions[1])["4-(pyrrolidin-1-yl)pyridine"] == "reagent"
+
+
+def test_a_complex_is_made_from_the_formulas_put_in(nlp):
+    text = (
+        "Example 1. Synthesis of RuCl2(PPh3)[(MeSC2H4)2NH]\nRuCl2(PPh3)3 (0.96 g, 1.0 mmol) and (MeSC2H4)2NH "
+        "(0.17 g, 1.0 mmol) were refluxed in toluene (10 mL) for 3 h and filtered to give a solid (0.48 g, 80%)."
+    )
+    assert roles(only(nlp, text))["(MeSC2H4)2NH"] == "reactant"
+
+
+def test_reduced_to_the_title_compound_is_a_second_reaction(nlp):
+    text = (
+        "Example 1\n4-Methylaniline\nToluene (9.2 g) was treated with nitric acid (10 mL) to give 4-nitrotoluene "
+        "(5.5 g). The above material was then reduced to the title compound."
+    )
+    made = [[each.smiles for each in reaction.products] for reaction in nlp(text)._.reactions]
+    assert made == [["Cc1ccc([N+](=O)[O-])cc1"], ["Cc1ccc(N)cc1"]]
+
+
+def test_what_follows_an_opening_aim_is_put_in(nlp):
+    text = (
+        "Example 1\nHexa-2,4-dienamide\nFor the preparation of the title compound, 1.3 g (10 mmol) of trans, "
+        "trans-hexa-2,4-dienoyl chloride and NH4OH (5 mL) in THF (10 mL) are stirred for 2 h. C6H9NO; yield: 70%"
+    )
+    reaction = only(nlp, text)
+    assert [(each.refers_to, each.yield_percent) for each in reaction.products] == [("Hexa-2,4-dienamide", 70)]
+    assert (reaction.inputs[0].name, reaction.inputs[0].amount("g")) == ("trans, trans-hexa-2,4-dienoyl chloride", 1.3)
+    assert reaction.inputs[1].smiles
