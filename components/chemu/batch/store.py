@@ -3,6 +3,7 @@
 A part is a file in each table. It counts once the ledger names it, and any other is removed on opening.
 """
 
+import errno
 import os
 import re
 import sqlite3
@@ -104,3 +105,8 @@ def open_store(folder: Path, identity: Identity) -> Iterator[Store]:
         raise ValueError(f"{folder}: another run is writing to it") from None
     except sqlite3.Error as error:
         raise _cannot_write(folder, error) from None
+    except OSError as error:
+        # On a full disk Ray's own logs fail too, and may be the last to say so.
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise _cannot_write(folder, error.strerror) from None
+        raise

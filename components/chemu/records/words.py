@@ -229,7 +229,7 @@ _CLASS = re.compile(
     r"(?:(?:(?:hetero)?aryl|alkyl|acyl|aroyl|acid|amino|nitro|bromo|chloro|iodo|hydroxy|keto|carboxylic|boronic"
     r"|sul(?:f|ph)onyl|free(?! base)|diacyl|primary|secondary"
     rf"|aromatic|grignard)[ -]?)*(?:{CLASS_NOUNS}|reagent)|(?:m?ethyl|benzyl|t(?:ert)?-butyl) ester"
-    r"|.*(?:aryl|alkyl|substituted|halo(?!n)|\bR\d?-|\bAr-).*",
+    r"|.*(?:(?<!ste)(?<!glut)(?<!coum)aryl|alkyl|substituted|halo(?!n)|\bR\d?-|\bAr-).*",
     re.IGNORECASE,
 )
 _FAMILY = re.compile(
