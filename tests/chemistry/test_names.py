@@ -187,6 +187,9 @@ PLACED = {
     "N-[1-(R)-phenylethyl]acetamide": "C[C@@H](NC(C)=O)c1ccccc1",
     "trichlorobutylsilane": "CCCC[Si](Cl)(Cl)Cl",
     "methyl methanethiosulfonate": "CSS(C)(=O)=O",
+    "N-methoxy-N-methylbenzamide": "CON(C)C(=O)c1ccccc1",
+    "N-(methoxymethyl)benzamide": "COCNC(=O)c1ccccc1",
+    "(R)-2-methylpropane-2-sulfinamide": "CC(C)(C)[S@](N)=O",
     "N-methoxybenzylamine": "CONCc1ccccc1",
     "triphenylpropylphosphonium bromide": "CCC[P+](c1ccccc1)(c1ccccc1)c1ccccc1.[Br-]",
     "1-ethyl-3-(dimethylaminopropyl)carbodiimide": "CCN=C=NCCCN(C)C",
@@ -199,7 +202,7 @@ NO_STRUCTURE = """
     2- and 4-nitrophenol; the title compound; Compound 3; 7a; II; I-2; F2; No; EtAc; DIS;
     chloropropylamine; bromobutylamine hydrobromide; N-(chloropropyl)morpholine; hydroxypropyl acrylate;
     chloropropionyl chloride; phenylpropylamine; chlorobenzylamine; (R)-phenylethylamine; cloropropylamine;
-    Boc-D-Hyp-OH;
+    Boc-D-Hyp-OH; (R)-N-benzoyl cyclobutylglycine; 3-(methoxymethylcarbamoyl)pyridine; hexanoic acid methoxymethylamide;
     NaBH(OAc); Pd (dppf); Z-hydrazine; benzoic acid copper salt; phenol thallium salt; tea; polystyrene; ; ( ; %
 """
 

@@ -16,6 +16,8 @@ from chemu.chemistry import quantities
         ("6.8×10-3 moles, 2×10^-3 mol", [(6.8, "mmol"), (2, "mmol")]),
         ("Twenty grams and 18.6 parts by weight", [(20, "g"), (18.6, "parts")]),
         ("compound 3g, Et 3 N, 2 N-methylaniline, 4 L-proline, 1 mL/min", []),
+        ("twice with in each case 30 ml, three times with 10 mL portions", [(60, "mL"), (30, "mL")]),
+        ("washed twice with 30 mL of water", [(30, "mL")]),
         ("compound 7 to 10 mL", [(10, "mL")]),
     ],
 )

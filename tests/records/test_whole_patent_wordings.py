@@ -183,3 +183,76 @@ def test_what_follows_an_opening_aim_is_put_in(nlp):
     assert [(each.refers_to, each.yield_percent) for each in reaction.products] == [("Hexa-2,4-dienamide", 70)]
     assert (reaction.inputs[0].name, reaction.inputs[0].amount("g")) == ("trans, trans-hexa-2,4-dienoyl chloride", 1.3)
     assert reaction.inputs[1].smiles
+
+
+def test_a_complex_is_weighed_with_all_its_ligands(nlp):
+    text = START + "RuCl2(PPh3)3 (96 mg, 0.10 mmol) was added to give benzyl phenyl ether (1.5 g)."
+    check = only(nlp, text).checks["mass_moles"]
+    assert (check.outcome, check.detail) == ("passed", "mass and moles agree for 3")
+
+
+def test_a_small_mass_after_the_crystallisation_solvent_is_the_products(nlp):
+    text = f"Example 1\nBenzyl phenyl ether\n{START}The residue was crystallised from ethanol/water (620 mg)."
+    reaction = only(nlp, text)
+    assert reaction.products[0].amount("g") == 0.62
+    assert [each.amount("g") for each in reaction.inputs if each.amount("g")] == [0.94, 1.71]
+
+
+def test_a_portion_of_the_crude_product_is_not_the_starting_material(nlp):
+    text = (
+        "Ethyl benzoate in methanol (20 mL) was heated with sodium hydroxide (1 g) and evaporated to give 3 g of a "
+        "gum. 0.5 g of the above gum was acidified and filtered to give benzoic acid (0.3 g)."
+    )
+    ester = only(nlp, text).inputs[0]
+    assert (ester.name, ester.amounts) == ("Ethyl benzoate", ())
+
+
+@pytest.mark.parametrize(
+    ("sentence", "strengths"),
+    [
+        ("(R)-Butan-2-ol (98% ee) (0.7 g) was added.", {}),
+        ("Hydrogen bromide in acetic acid (33%, 2 mL) was added.", {"Hydrogen bromide": [33]}),
+        ("Tin(II) chloride (5 mL, 10% in 20% HCl) was added.", {"Tin(II) chloride": [10]}),
+        ("The residue was eluted with a gradient of 5%-40% ether : pentane.", {}),
+    ],
+)
+def test_a_percentage_is_only_the_strength_of_what_it_describes(nlp, sentence, strengths):
+    reaction = only(nlp, f"{START}{sentence} Evaporation gave benzyl phenyl ether (1.5 g).")
+    found = {each.name: [amount.value for amount in each.amounts if amount.unit == "%"] for each in reaction.inputs}
+    assert {name: values for name, values in found.items() if values} == strengths
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Example 9\nAdd 20 mL of reaction buffer, 1 mL of 5 mM ATP and 2 mL of 10 mM dithiothreitol, and stir.",
+        "Example 9\nOn heating in toluene, ethanol and sodium ethoxide are converted by the catalyst, as shown in "
+        "Scheme 4, and the mixture is then treated with acetone.",
+    ],
+)
+def test_enzyme_tests_and_discussion_of_a_scheme_give_no_record(nlp, text):
+    assert not nlp(text)._.reactions
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "The mixture was filtered through paper and evaporated to give benzyl phenyl ether (1.5 g).",
+        "The mixture was diluted with ice cold acetone and evaporated to give benzyl phenyl ether (1.5 g).",
+        "Evaporation gave benzyl phenyl ether (1.5 g). 1H NMR showed that it was mixed with dibenzyl ether.",
+        "Evaporation gave benzyl phenyl ether (1.5 g, 82%). An aliquot was stirred with acetic anhydride (1 mL) in "
+        "pyridine (2 mL) and analysed by gas chromatography.",
+    ],
+)
+def test_equipment_and_analysis_add_no_inputs(nlp, ending):
+    assert set(roles(only(nlp, START + ending))) == {"Phenol", "benzyl bromide", "acetone"}
+
+
+@pytest.mark.parametrize(
+    ("before", "name"),
+    [("1H NMR (CDCl3): 3.5 (s, 2H)", "Benzyl phenyl ether"), ("The following were made in the same way:", None)],
+)
+def test_a_name_above_the_label_is_the_product_unless_it_ends_a_list(nlp, before, name):
+    text = f"Example 1\n{AMINE}(1.5 g).\n{before}\nBenzyl phenyl ether\nExample 2\n{START}"
+    (product,) = nlp(text + "Evaporation gave 1.5 g (82%) of an oil.")._.reactions[-1].products
+    assert (product.refers_to, product.yield_percent) == (name, 82)

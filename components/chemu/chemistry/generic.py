@@ -24,6 +24,8 @@ _UNPLACED_GROUP = re.compile(
     r"(?!sil|phosph|stann|tin|bor)|(?<![\d)α]-)(?:\([RS+-]\)-){1,2}\(?phenylethyl",
     re.IGNORECASE,
 )
+# Mostly a Weinreb amide, N(OMe)Me, but to the letter NH-CH2OMe.
+_METHOXY_METHYL = re.compile(r"methoxy ?methyl ?(?:carbamoyl|amide|amine|aminocarbonyl)", re.IGNORECASE)
 _MOLECULAR_FORMULA = re.compile(r"C ?\d+ ?H ?\d*(?: ?[A-Z][a-z]? ?\d*)*")
 _STANDS_FOR_ANOTHER = re.compile(
     r"\b(?:compound|product|intermediate|example|step|preparation|formula|material|isomer|derivative|analog(?:ue)?"
@@ -43,6 +45,7 @@ def is_ambiguous(name: str) -> bool:
         or (substituted and is_listed_ambiguous(substituted[1]))
         or _OPEN_OXIDATION_STATE.fullmatch(name)
         or _MOLECULAR_FORMULA.fullmatch(name)
+        or _METHOXY_METHYL.search(name)
     )
 
 

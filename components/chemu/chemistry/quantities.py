@@ -97,6 +97,8 @@ _AMOUNT = re.compile(
     rf"[ -]?(?P<unit>{_AMOUNT_UNITS.pattern})(?![^\W_]| ?/ ?(?:min|h|hr|kg|m?mol|m?[lL]|g|well|day)\b)"
     r"(?: ?[×xX*] ?(?P<again>\d)(?![\d.]| ?m))?"
 )
+_REPEATED = re.compile(rf"\b(?:twice|(?P<count>{_WORD}|\d) times),? with (?P<each>in each case |each time )?$")
+_EACH = re.compile(r"\.? (?:each|portions)\b")
 _LABEL_BEFORE = re.compile(r"(?i:compound|example|intermediate|step|preparation|no\.) $")
 _SIGNED = rf"(?:[-+] ?)?{_NUMBER}"
 _DEGREES = r" ?(?:°|deg(?:rees?|\.)?)"
@@ -143,6 +145,16 @@ def _number(written: str | None, decimal_commas: bool = False) -> float | None:
     return float(written.replace(",", "" if is_grouped else "."))
 
 
+def _repeats(text: str, amount: re.Match[str]) -> int:
+    """2 for "twice with 50 mL each". Without such a word, the amount may be the total."""
+    if not text.endswith(("with ", "case ", "time "), 0, amount.start()):
+        return 1
+    repeated = _REPEATED.search(text, max(0, amount.start() - 40), amount.start())
+    if not (repeated and (repeated["each"] or _EACH.match(text, amount.end()))):
+        return 1
+    return int(_number(repeated["count"]) or 2)
+
+
 def find_amounts(text: str, start: int = 0, end: int | None = None) -> Iterator[Quantity]:
     """Masses, volumes, moles, equivalents, concentrations, percentages, parts and drops.
 
@@ -160,7 +172,7 @@ def find_amounts(text: str, start: int = 0, end: int | None = None) -> Iterator[
             continue
         if match["unit"] == "N" and text.endswith(("Et ", "Me ", "Bu ", "Pr "), 0, first):  # "Et 3 N"
             continue
-        portions = int(_number(match["times"] or match["count"] or match["again"]) or 1)
+        portions = int(_number(match["times"] or match["count"] or match["again"]) or _repeats(text, match))
         scale = portions * 10 ** int(match["power"] or 0)
         (value, upper), unit = _AMOUNT_UNITS.convert(match["unit"], low * scale, high and high * scale)
         yield Quantity(value or 0.0, unit, first, match.end(), upper, portions)

@@ -17,6 +17,10 @@ def centres(molecule: Chem.Mol) -> set[int]:
     return {atom.GetIdx() for atom in molecule.GetAtoms() if atom.GetChiralTag() != _UNSPECIFIED}
 
 
+def can_have_a_centre(molecule: Chem.Mol) -> bool:
+    return any(each.type == Chem.StereoType.Atom_Tetrahedral for each in Chem.FindPotentialStereo(Chem.Mol(molecule)))
+
+
 def _members(group: Chem.StereoGroup) -> set[int]:
     return {atom.GetIdx() for atom in group.GetAtoms()}
 

@@ -48,6 +48,9 @@ _CIS_TRANS = re.compile(r"\((?:cis|trans)\)-?|(?<![a-z])(?:cis|trans)(?:[- ]|(?=
 _EXO_ENDO = re.compile(r"(?<![a-z])(exo|endo)(?![a-z])", re.IGNORECASE)
 _ROTATION = re.compile(r"\([+-]\)")
 _DESCRIPTOR = re.compile(rf"{_BLOCK}|(?<![A-Za-z])[DL]-")
+_AXIS_OR_PLANE = re.compile(
+    r"bi-?[(\[\d]|bi(?:naph|phen|pyr|benz|quin)|spiro|ocen|phan|helic|dien|yliden", re.IGNORECASE
+)
 _ANY_STEREO_WORD = re.compile(r"(?<![A-Za-z])(?:[DLdl]|DL)[-()]|[(,]\d*[a-z]?'?[RS]{1,2}\*?[,)]|^[RS]-|osyl|oside")
 
 
@@ -75,6 +78,11 @@ def read_stereo_words(name: str) -> StereoWords:
             scope_is_clear &= not (is_inside and len(_DESCRIPTOR.findall(rest)) > 1)
             name, mixture = rest, kind
     return StereoWords(rewritten(name, _NOTATION), mixture, scope_is_clear)
+
+
+def promises_a_centre(name: str) -> bool:
+    """Whether it has R, S, D or L, and no axis or plane that these could describe."""
+    return bool(_DESCRIPTOR.search(name)) and not _AXIS_OR_PLANE.search(name)
 
 
 def has_bare_z(name: str) -> bool:

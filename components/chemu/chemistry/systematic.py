@@ -40,6 +40,8 @@ def trusted_molecule(name: str, parse: Parse) -> Lookup[Chem.Mol | None]:
         return None
     if stereo_words.has_bare_z(name) and any("EorZ" in message for message in parse.messages):
         return None  # OPSIN found no double bond for it, so it may be the protecting group.
+    if "@" not in parse.cxsmiles and stereo_words.promises_a_centre(name) and not stereo.can_have_a_centre(molecule):
+        return None  # A group is in the wrong place: OPSIN puts the ring of "(S)-cyclohexylglycine" on nitrogen.
     relative: set[int] = set()
     if "@" in parse.cxsmiles and (plain_name := stereo_words.without_cis_trans(name)) != name:
         (plain_parse,) = yield [plain_name]

@@ -28,6 +28,8 @@ _OTHER_MATTER = re.compile(
     r"\b(?:prepared|obtained|made|derived|generated|contain(?:ing|ed|s)|from|in place of|instead of)\b"
 )
 _PURIFIED_IN = re.compile(r"(?:crystalli[sz]|tritura|elut|wash)\w+ (?:with|from) (?:§/)*$")
+_CRYSTALLISED_FROM = re.compile(r"(?:crystalli[sz]|tritura)\w+ (?:with|from) (?:(?! to )[^().,;]){1,40} \($")
+_DISSOLVED_GAS = re.compile(r"(?i:hydrogen \w+ide|ammonia|(?:di)?methylamine)|HCl|HBr|NH ?3")
 _VESSEL = re.compile(
     r"[ ,-]*(?:[\w-]+,? ){0,4}?(?:flask|vessel|reactor|autoclave|vial|tube|bottle|beaker|funnel|column"
     r"|cartridge|kettle|RBF)\b"
@@ -104,9 +106,20 @@ def _share_with_solute(item: Item) -> None:
         return
     if solute.is_measured or is_solvent(solute.name):
         return
-    if solute.amounts or any(each.unit in ("mmol", "M", "N", "equiv") for each in item.amounts):
+    is_strength = item.has("%") and _DISSOLVED_GAS.fullmatch(solute.name)
+    if solute.amounts or is_strength or any(each.unit in ("mmol", "M", "N", "equiv") for each in item.amounts):
         solute.amounts += item.amounts
         item.amounts = [each for each in item.amounts if each.unit == "mL"]
+
+
+def is_crop(passage: Passage, mass: Quantity) -> bool:
+    """In "was crystallised from ether (80 mg)" the mass is too small to be the solvent's."""
+    return (
+        mass.unit == "g"
+        and mass.value < 1
+        and passage.text.startswith(")", mass.end)
+        and bool(_CRYSTALLISED_FROM.search(passage.text_before(mass.start, 70)))
+    )
 
 
 def _is_only_medium(passage: Passage, item: Item) -> bool:
@@ -115,10 +128,9 @@ def _is_only_medium(passage: Passage, item: Item) -> bool:
         return False
     if re.search(r"\d.{0,6} of $", passage.text_before(item.start, 12)):
         return False
-    units = [
-        each.unit for each in passage.quantities_in(item.end, min(item.reach + 20, passage.sentence_at(item.start)[1]))
-    ]
-    return units[-2:] == ["g", "%"] and set(units) == {"g", "%"}
+    found = passage.quantities_in(item.end, min(item.reach + 20, passage.sentence_at(item.start)[1]))
+    units = [each.unit for each in found]
+    return units[-2:] == ["g", "%"] and set(units) == {"g", "%"} or any(is_crop(passage, each) for each in found)
 
 
 def attach_amounts(passage: Passage) -> None:

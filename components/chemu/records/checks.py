@@ -16,6 +16,7 @@ _TOLERANCE = 0.05
 _YIELD_TOLERANCE = 0.07
 _MASS_TOLERANCE = 0.6
 _PROTON = 1.0073
+_METAL_CENTRE = re.compile(r"\[(?:Pd|Ni|Pt|Rh|Ru|Ir|Os|Co|Cu|Fe)\]")
 # Name, number of molecules, added mass, charge.
 _IONS = (
     ("[M+H]+", 1, _PROTON, 1),
@@ -46,7 +47,9 @@ def _rounding(value: float) -> float:
 
 
 def _weight(structure: "Structure") -> float:
-    """Per molecule of the main component: a hemihydrate is written with two."""
+    """Per molecule of the main component: a hemihydrate is written with two. A complex's ligands all count."""
+    if _METAL_CENTRE.search(structure.smiles):
+        return structure.weight
     parts = structure.smiles.split(".")
     main = max(parts, key=len)
     is_neutral = "+]" not in main.replace("[N+]", "") and not re.search(

@@ -2,6 +2,7 @@
 
 import re
 
+from chemu.chemistry.quantities import Quantity
 from chemu.records import words
 from chemu.records.drafts import Draft, Item, Section
 from chemu.records.folding import head_of, is_salt_alone, note_form
@@ -111,6 +112,17 @@ def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
     return bool(_HAS_VERB.search(item.before + item.after)) or len(passage.outlines) < 3
 
 
+def _is_strength(passage: Passage, item: Item, share: Quantity) -> bool:
+    """An eluent's share is not, nor an ee, nor the strength of the medium in "X (15% in 20% HCl)"."""
+    is_eluent = words.is_solvent(item.name) and (re.match(r" ?[:/] ?§| in §", item.after) or "gradient" in item.before)
+    is_of_medium = (
+        share.start > item.end
+        and passage.text.endswith(" in ", 0, share.start)
+        and passage.items_in(share.end, share.end + 2)
+    )
+    return not (is_eluent or is_of_medium or re.match(r" ?[de]\.? ?e\b", passage.text_after(share.end)))
+
+
 def _guess_role(item: Item) -> Role:
     if words.is_solvent(item.name) and not (item.has("mmol") and not item.has("mL")):
         return "solvent"
@@ -185,8 +197,15 @@ def _merge_back_references(passage: Passage, items: list[Item]) -> None:
             and not item.is_slot
             and re.search(r"(?:[Tt]his|[Tt]he|above) $", passage.text_before(item.start))
         ):
+            # Once something has been obtained, "the above foam" is that.
+            made = [each.start for each in passage.items_in(items[0].start, item.start) if each.use == "product"]
             named = [
-                each for each in items[:i] if each.kind == "name" and each.role == "reactant" and not each.is_measured
+                each
+                for each in items[:i]
+                if each.kind == "name"
+                and each.role == "reactant"
+                and not each.is_measured
+                and each.start > max(made, default=-1)
             ]
             if twin := next(
                 (each for each in reversed(named) if item.kind == "vague" or words.is_a(each.name, item.name)), None
@@ -208,8 +227,7 @@ def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
         item.role = _role(item, item.start > workup, item.start >= charged)
         if item.key == "diisopropylamine" and any(_LITHIUM_BASE.search(each.name) for each in items):
             item.role = "reagent"
-        if words.is_solvent(item.name) and re.match(r"[:/]§| in §", item.after):  # an eluent's share is no strength
-            item.amounts = [amount for amount in item.amounts if amount.unit != "%"]
+        item.amounts = [each for each in item.amounts if each.unit != "%" or _is_strength(passage, item, each)]
         if item.role == "reactant":
             salt_remark = re.compile(r",? as (?:the|its|an?) [\w -]{1,30}").match(passage.text, item.reach, passage.end)
             note_form(passage, item, salt_remark.end() if salt_remark else item.reach)

@@ -57,7 +57,7 @@ _NOT_A_NAME = re.compile(
     rf"(?:{FILLERS}|yield|theory|this|it|which|them|each|solution|mixture|suspension|reaction|filtrate|layer"
     r"|phase|slurry|flask"
     r"|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion|volume"
-    r"|weight|elu[ae]nts?|λ ?max\w*|(?:cis|trans)$|SEQ ID|(?:ESI?|LC|GC)-MS)\b(?!-)",
+    r"|(?:filter )?paper|weight|elu[ae]nts?|λ ?max\w*|(?:cis|trans)$|SEQ ID|(?:ESI?|LC|GC)-MS)\b(?!-)",
     re.IGNORECASE,
 )
 NOT_NUMBERS = ("in", "is", "it", "if", "OF", "IN", "TO", "BY")
@@ -165,6 +165,8 @@ class _Finder:
             self.add(start, end, "reference")
         elif name.isalpha() and name.islower() and not words.is_chemical(name) and _VAGUE.match(self.text, end + 1):
             return  # an adjective
+        elif name.lower() == "ice" and self.text.startswith((" cold", " cooled"), end):
+            return
         elif "°" in name:
             return  # a melting point or a rotation
         elif len(name) > 1 and name != "lead" and not _NOT_A_NAME.match(name) and not words.is_plain_english(name):

@@ -9,7 +9,8 @@ from chemu.records.folding import fold, head_of, note_form
 from chemu.records.inputs import find_inputs
 from chemu.records.passage import Passage, Tags
 from chemu.records.products import find_products
-from chemu.records.stages import drop_borrowed_syntheses, drop_rerun, find_title, stage_bounds
+from chemu.records.sections import line_above
+from chemu.records.stages import drop_analyses, drop_borrowed_syntheses, drop_rerun, find_title, stage_bounds
 from chemu.records.status import find_status
 from chemu.records.uses import mark_uses
 
@@ -83,6 +84,17 @@ def _is_template(text: str, draft: Draft) -> bool:
     )
 
 
+def _take_name_above(text: str, section: Section, tags: Tags) -> None:
+    """Some patents print the product's name above the example's label."""
+    products = section.drafts[-1].products
+    if section.steps or not section.label or section.label.is_step or len(products) != 1:
+        return
+    if products[0].kind in ("title", "vague", "generic") and (line := line_above(text, section)):
+        above = Passage(text, *line, tags)
+        if [(item.kind, item.start, item.end) for item in above.items] == [("name", *line)]:
+            products[0].refer_to(above.items[0])
+
+
 def read_section(text: str, section: Section, tags: Tags) -> None:
     """Sets the section's title and drafts."""
     passage = Passage(text, section.body, section.end, tags)
@@ -95,6 +107,7 @@ def read_section(text: str, section: Section, tags: Tags) -> None:
     mark_uses(passage)
     drop_borrowed_syntheses(passage)
     drop_rerun(passage)
+    drop_analyses(passage)
     section.drafts = []
     for start, end in stage_bounds(passage):
         draft = Draft(section, start, end)
@@ -123,3 +136,5 @@ def read_section(text: str, section: Section, tags: Tags) -> None:
         draft.actions = find_actions(passage, draft)
         draft.peaks = find_peaks(text, start, end)
         section.drafts.append(draft)
+    if not titles:
+        _take_name_above(text, section, tags)

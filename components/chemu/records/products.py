@@ -4,6 +4,7 @@ import re
 
 from chemu.chemistry.quantities import Quantity
 from chemu.records import words
+from chemu.records.amounts import is_crop
 from chemu.records.drafts import Draft, Item
 from chemu.records.folding import head_of, is_salt_alone, note_form
 from chemu.records.passage import Passage, within
@@ -93,7 +94,11 @@ def _stray_mass(passage: Passage, start: int, end: int) -> list[Quantity]:
     for mass in reversed(passage.quantities_in(start, end)):
         if mass.unit == "g" and mass not in taken and not within(mass.start, passage.unrelated):
             sentence = passage.sentence_at(mass.start)
-            if _OF_PRODUCT.search(passage.text, *sentence) or "%" in passage.text_after(mass.end, 12):
+            if (
+                _OF_PRODUCT.search(passage.text, *sentence)
+                or "%" in passage.text_after(mass.end, 12)
+                or is_crop(passage, mass)
+            ):
                 moles = [each for each in passage.quantities_in(mass.end, mass.end + 6) if each.unit == "mmol"]
                 return [mass, *moles]
     return []

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from chemu.records import words
-from chemu.records.drafts import Draft, Section
+from chemu.records.drafts import Draft, Item, Section
 from chemu.records.inheritance import follow_models
 from chemu.records.normal_text import NormalText
 from chemu.records.passage import Tags
@@ -17,7 +17,8 @@ from chemu.schema import Link, Mention
 _LONGEST_OUTSIDE = 600
 _BIOLOGY = re.compile(
     r"\b(?:[cm]?[DR]NA|antibod(?:y|ies)|antigens?|assay(?:s|ed)|absorbances?|electrophoresis|serum|plasmids?"
-    r"|cell (?:lines?|cultures?)|culture medium|microtit(?:er|re)|mice|rats)\b"
+    r"|cell (?:lines?|cultures?)|culture medium|microtit(?:er|re)|mice|rats"
+    r"|(?:reaction|dilution|lysis|binding) buffer)\b"
 )
 
 
@@ -65,6 +66,11 @@ def _is_assay(text: str, draft: Draft) -> bool:
     return not has_product and bool(_BIOLOGY.search(text, draft.start, draft.end))
 
 
+def _is_procedure(model: Item) -> bool:
+    """Discussion also says "as shown in Scheme 2" and "similar to that of the catalyst"."""
+    return model.kind != "generic" and not any(label.kind.startswith("scheme") for label in model.labels)
+
+
 def _is_reaction(text: str, draft: Draft) -> bool:
     section = draft.section
     if section.is_table:
@@ -103,7 +109,7 @@ def _is_reaction(text: str, draft: Draft) -> bool:
     if not (
         is_weighed
         or has_result
-        or draft.models
+        or any(map(_is_procedure, draft.models))
         or draft.status == "failed"
         or any(each.origin.is_specific for each in draft.products)
     ):

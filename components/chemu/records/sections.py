@@ -88,6 +88,16 @@ def _is_name_heading(text: str, section: Section, procedure: tuple[int, int] | N
     )
 
 
+def line_above(text: str, section: Section) -> tuple[int, int] | None:
+    """The line between an example's label and the results of the one before. The last line of a list is not."""
+    lines = list(_LINE.finditer(text, max(0, section.start - _LONGEST_ENTRY), section.start))
+    if len(lines) < 2 or not text.endswith("\n", 0, section.start):
+        return None
+    before = lines[-2][0]
+    is_result = _RESULT.search(before) and not (_opens_with_name(before) or _is_lead_in(before) or heading(before))
+    return lines[-1].span() if is_result and not before.endswith(":") else None
+
+
 def _pieces(text: str, borders: list[int]) -> Iterator[tuple[int, int]]:
     """Lines, cut where a procedure, a step or a list item begins inside one."""
     for line in _LINE.finditer(text):

@@ -6,6 +6,7 @@ from itertools import pairwise
 from chemu.records import words
 from chemu.records.drafts import Item, Section
 from chemu.records.folding import is_salt_alone
+from chemu.records.inputs import WORKUP_VERB
 from chemu.records.passage import Passage
 
 _ANNOUNCED = re.compile(
@@ -28,6 +29,14 @@ SEPARATES = re.compile(
     r"|peak|crop)|mother liquor|continued elution)"
 )
 _RERUN = re.compile(r"\b(?:The|This) (?:synthesis|reaction|preparation|experiment) was repeated (?:using|with|on)\b")
+_SPECTRUM = re.compile(
+    r"NMR(?: spectrum| analysis)? (?:show|indicat|confirm|reveal)|According to (?:the )?(?:1 ?H[- ]?)?NMR"
+    r"|The (?:singlet|doublet|triplet|multiplet|signal) at"
+)
+_HANDLES = re.compile(r"\b(?:add|treat|dissolv|stir|heat|reflux|charg|react(?:ed|ing))")
+_YIELD = re.compile(r"\b[Yy]ield\b|%\)")
+_ALIQUOT = re.compile(r"\baliquot\b")
+_ANALYSED = re.compile(r"\b(?:analy[sz]ed|assayed|to determine)\b")
 _BORROWED = re.compile(
     r"(?i:\b(?:known|literature|previously|earlier|beforehand|had been|published|reported|elsewhere|starting"
     r"|used (?:above|here|as|in this)|itself|purchased|commercial\w*)\b|\b(?:WO|EP|U\.S\.|J\.) ?\w)"
@@ -143,6 +152,28 @@ def drop_rerun(passage: Passage) -> None:
         passage.unrelated.append((rerun.start(), passage.end))
         for item in later:
             item.use = "ignored"
+
+
+def drop_analyses(passage: Passage) -> None:
+    """What a remark on a spectrum names, or a test on an aliquot of the product uses, is not put in."""
+    text = passage.text
+    stretches = [
+        bounds
+        for bounds in passage.sentences
+        if _SPECTRUM.search(text, *bounds) and not (_HANDLES.search(text, *bounds) or WORKUP_VERB.search(text, *bounds))
+    ]
+    result = _YIELD.search(text, passage.start, passage.end)
+    if result and (aliquot := _ALIQUOT.search(text, result.end(), passage.end)):
+        analysis = _ANALYSED.search(text, aliquot.end(), passage.end)
+        goes_on = any(
+            each.use == "product" and each.is_measured for each in passage.items_in(aliquot.end(), passage.end)
+        )
+        if analysis and not goes_on:
+            stretches.append((aliquot.start(), passage.sentence_at(analysis.start())[1]))
+    for bounds in stretches:
+        for item in passage.items_in(*bounds):
+            if item.use == "input":
+                item.use = "ignored"
 
 
 def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int | None:

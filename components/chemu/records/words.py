@@ -301,7 +301,7 @@ FILLERS = any_of(r"""
     objective sought intended wanted corresponding appropriate(?:ly)? suitable respective resulting resultant above
     known new novel final dry dried anhydrous anhyd\.? anh\.? abs\.? absolute glacial conc\.? concentrated dilute dil\.?
     sat\.? satd\.? saturated aq\.? aqueous (?:m?ethanol|alcohol)ic ethereal fresh(?:ly)? powdered finely fuming gaseous
-    (?:ice-)?cold hot warm boiling racemic optically analytically essentially substantially almost nearly practically
+    (?:ice[-_])?cold hot warm boiling racemic optically analytically essentially substantially almost nearly practically
     about approximately approx\.? ca\.
     (?:off-?|pale-?|light-?|dark-?)?(?:white|yellow|brown|orange|red|green|pink|grey|gray|black|purple|beige|tan|cream|amber)(?:ish)?
     off pale light dark bright colou?rless colou?red clear viscous viscose
