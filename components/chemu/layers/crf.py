@@ -1,11 +1,53 @@
 """A linear-chain conditional random field over BIO tags."""
 
+from typing import Any
+
+import numpy
 import torch
 
 _FORBIDDEN = -1e4
 
 
+def _forward_backward(emissions: numpy.ndarray, steps: numpy.ndarray) -> tuple[float, numpy.ndarray, numpy.ndarray]:
+    """The log partition, each tag's probability, and how often each step is expected.
+
+    In NumPy and outside autograd, which would cost more a token than a small encoder does.
+    """
+    peaks = emissions.max(axis=1, keepdims=True)
+    # The floor keeps a path open where the one likely tag is forbidden.
+    weights, moves = numpy.exp(numpy.maximum(emissions - peaks, -300)), numpy.exp(steps)
+    before, scales = numpy.zeros((len(weights) + 1, len(moves))), numpy.empty(len(weights))
+    before[0, 0] = 1
+    for position, weight in enumerate(weights):
+        paths = before[position] @ moves * weight
+        scales[position] = paths.sum()
+        before[position + 1] = paths / scales[position]
+    weights /= scales[:, None]
+    after = numpy.ones_like(weights)
+    for position in range(len(weights) - 1, 0, -1):
+        after[position - 1] = moves @ (weights[position] * after[position])
+    return numpy.log(scales).sum() + peaks.sum(), before[1:] * after, moves * (before[:-1].T @ (weights * after))
+
+
+class _LogPartition(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, emissions: torch.Tensor, steps: torch.Tensor) -> torch.Tensor:
+        total, *context.expected = _expectations(emissions, steps)
+        return total
+
+    @staticmethod
+    def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        return tuple(gradient * expected for expected in context.expected)
+
+
+def _expectations(emissions: torch.Tensor, steps: torch.Tensor) -> list[torch.Tensor]:
+    arrays = (tensor.detach().cpu().double().numpy() for tensor in (emissions, steps))
+    return [emissions.new_tensor(result) for result in _forward_backward(*arrays)]
+
+
 class CRF(torch.nn.Module):
+    """A sequence starts as if after an outside tag."""
+
     allowed: torch.Tensor
 
     def __init__(self, tag_count: int) -> None:
@@ -18,23 +60,10 @@ class CRF(torch.nn.Module):
     def _steps(self) -> torch.Tensor:
         return self.transitions.masked_fill(~self.allowed, _FORBIDDEN)
 
-    def log_partition(self, emissions: torch.Tensor) -> torch.Tensor:
-        """A sequence starts as if after an outside tag."""
-        steps = self._steps()
-        first, *rest = emissions.unbind()
-        paths = steps[0] + first
-        for emission in rest:
-            paths = (paths[:, None] + steps).logsumexp(0) + emission
-        return paths.logsumexp(0)
-
     def loss(self, emissions: torch.Tensor, tags: torch.Tensor) -> torch.Tensor:
-        before = torch.cat([tags.new_zeros(1), tags[:-1]])
-        return (
-            self.log_partition(emissions) - emissions.gather(1, tags[:, None]).sum() - self._steps()[before, tags].sum()
-        )
+        steps, before = self._steps(), torch.cat([tags.new_zeros(1), tags[:-1]])
+        gold = emissions.gather(1, tags[:, None]).sum() + steps[before, tags].sum()
+        return _LogPartition.apply(emissions, steps) - gold
 
     def marginals(self, emissions: torch.Tensor) -> torch.Tensor:
-        """Each tag's probability is the log partition's gradient."""
-        with torch.enable_grad():
-            emissions = emissions.detach().requires_grad_()
-            return torch.autograd.grad(self.log_partition(emissions), emissions)[0]
+        return _expectations(emissions, self._steps())[1]
