@@ -20,7 +20,7 @@ vars:
 workflows:
   single: [convert, train, evaluate, package]
   train-all: [check, convert, post-train, select, folds, ensemble, rules, evaluate, package]
-  reproduce: [check, convert, post-train, train, folds, rules, evaluate]
+  reproduce: [check, convert, post-train, teach, label, distil, student, folds, rules, evaluate]
 
 # No command lists outputs: each finds its own finished work, by its settings and data, down to the fold and epoch.
 commands:
@@ -52,6 +52,22 @@ commands:
     help: Make the folds' ensemble the pipeline
     script:
       - python scripts/step.py ensemble ${vars.options}
+  - name: teach
+    help: Train the teacher's members
+    script:
+      - python scripts/step.py teach ${vars.options} --only='${vars.only}'
+  - name: label
+    help: Let the teacher label the domain text
+    script:
+      - python scripts/step.py label ${vars.options}
+  - name: distil
+    help: Cut the students from the teacher, and train them on its labels and the gold data
+    script:
+      - python scripts/step.py distil ${vars.options} --only='${vars.only}'
+  - name: student
+    help: Calibrate the profile's chosen student, and make it the pipeline
+    script:
+      - python scripts/step.py student ${vars.options}
   - name: rules
     help: Fit the pipeline's similarity thresholds on out-of-fold predictions
     script:

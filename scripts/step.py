@@ -25,11 +25,15 @@ def main() -> None:
         "train": steps.train,
         "folds": steps.train_folds,
         "ensemble": steps.ensemble,
+        "teach": lambda project: steps.teach(project, only),
+        "label": steps.label,
+        "distil": lambda project: steps.distil(project, only),
+        "student": steps.adopt_student,
         "rules": steps.rules,
         "evaluate": steps.evaluate,
         "package": steps.package,
         "release": steps.release,
-        "ablate": lambda project: ablations.ablate(project, args.only.replace(",", " ").split()),
+        "ablate": lambda project: ablations.ablate(project, only),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=commands)
@@ -40,6 +44,7 @@ def main() -> None:
     for name in (*DATA, "only"):
         parser.add_argument(f"--{name}", default="")
     args = parser.parse_args()
+    only = args.only.replace(",", " ").split()
 
     # Otherwise every run lists the pretraining heads that it does not load.
     transformers.logging.set_verbosity_error()

@@ -104,3 +104,32 @@ def test_every_paper_config_takes_a_step_with_a_small_encoder(project, tiny_enco
     for settings in (chosen, baseline, *variants):
         run = paper.fine_tune("paper", Stage(**settings | {"epochs": 1}), tiny_encoder, short, short)
         assert (run / "model").exists()
+
+
+@pytest.mark.slow
+def test_distillation_and_a_second_run_that_trains_nothing(project):
+    for member in project.settings["teacher"].values():
+        member.update(epochs=3, learn_rate=0.003)
+    project.settings["students"]["small"].update(layers=[0], feed_forward=16, epochs=3, learn_rate=0.003)
+    workflow = (steps.convert, steps.teach, steps.label, steps.distil, steps.adopt_student, steps.evaluate)
+    for step in workflow:
+        step(project)
+    assert json.loads((project.folder / "scores.json").read_text())["exact_f1"]["entity"] > 20
+    nlp = project.load_pipeline()
+    assert nlp.get_pipe("transformer").model.shims[0].module.encoder.network.config.intermediate_size == 16
+    assert nlp.get_pipe("context_ner").cfg["calibration"] != [1, 0]
+
+    def trained_files():
+        folders = (project.folder / name for name in ("models", "taught", "encoders"))
+        return {file: file.stat().st_mtime_ns for folder in folders for file in folder.rglob("*")}
+
+    before = trained_files()
+    assert sum(file.parent.name == "taught" for file in before) == 2
+    for step in workflow:
+        step(project)
+    assert trained_files() == before
+
+
+def test_an_unknown_student_is_named(project):
+    with pytest.raises(ValueError, match="has no 'huge'. Choose from small"):
+        steps.distil(project, ["huge"])

@@ -23,6 +23,7 @@ from chemu.text.windows import plan_windows
 
 # Tokens that a head sees at once. Nearly every procedure is shorter.
 _STRETCH = 4096
+_SOFT_TAGS = "soft tags"
 
 Doc.set_extension("tag_probabilities", default=None, force=True)
 TagProbabilities = dict[str, numpy.ndarray]
@@ -30,6 +31,11 @@ TagProbabilities = dict[str, numpy.ndarray]
 
 def _tags(labels: Iterable[str]) -> list[str]:
     return ["O", *(f"{prefix}-{label}" for label in labels for prefix in "BI")]
+
+
+def log_odds(probabilities: numpy.ndarray) -> numpy.ndarray:
+    probabilities = numpy.clip(probabilities, 1e-6, 1 - 1e-6)
+    return numpy.log(probabilities / (1 - probabilities))
 
 
 def _character_bounds(doc: Doc) -> tuple[numpy.ndarray, numpy.ndarray]:
@@ -55,6 +61,7 @@ class ContextTagger(HeadPipe):
         return tuple(self.cfg.get("labels", ()))
 
     def initialize(self, get_examples: GetExamples, *, nlp: Language | None = None) -> None:
+        self.cfg.pop("calibration", None)
         self.cfg["labels"] = sorted({span.label_ for example in get_examples() for span in example.reference.ents})
         if not self.labels:
             raise ValueError(f"'{self.name}' found no entities in the training data.")
@@ -73,13 +80,17 @@ class ContextTagger(HeadPipe):
 
     def set_annotations(self, docs: Iterable[Doc], tables: list[TagProbabilities]) -> None:
         for doc, table in zip(docs, tables, strict=True):
-            set_entities(doc, table)
+            set_entities(doc, table, self.cfg.get("calibration"))
 
     def lessons(self, example: Example) -> list[Question]:
         gold = [Mention.of(span) for span in example.reference.ents]
         if unknown := {mention.label for mention in gold} - set(self.labels):
             raise ValueError(f"'{self.name}' was not initialised with the labels {sorted(unknown)}.")
         questions = _questions(example.predicted)
+        if is_taught(example.reference):
+            soft = results.stored(example.reference, _SOFT_TAGS, component="ensemble")
+            table = numpy.stack([soft[tag] for tag in _tags(self.labels)], axis=1).astype("float32")
+            return [question._replace(gold=table[question.tokens]) for question in questions]
         located = locate(example.predicted, gold, [question.tokens for question in questions])
         return [
             question._replace(
@@ -101,8 +112,19 @@ def tag_probabilities(doc: Doc, reader: str) -> TagProbabilities:
     return doc._.tag_probabilities
 
 
-def set_entities(doc: Doc, probabilities: TagProbabilities) -> None:
-    """Decode tag probabilities into the Doc."""
+def store_soft_tags(doc: Doc) -> Doc:
+    """Keep a teacher's tag probabilities with the Doc. A linear tagger learns those in place of its entities."""
+    table = tag_probabilities(doc, "label")
+    results.store(doc, _SOFT_TAGS, {tag: column.astype("float16") for tag, column in table.items()})
+    return doc
+
+
+def is_taught(doc: Doc) -> bool:
+    return results.is_stored(doc, _SOFT_TAGS)
+
+
+def set_entities(doc: Doc, probabilities: TagProbabilities, calibration: list[float] | None = None) -> None:
+    """Decode tag probabilities into the Doc. `calibration` is a slope and an intercept for the scores' log odds."""
     labels = [tag[2:] for tag in probabilities if tag.startswith("B-")]
     table = numpy.stack([probabilities[tag] for tag in _tags(labels)], axis=1)
     starts, ends = _character_bounds(doc)
@@ -111,6 +133,9 @@ def set_entities(doc: Doc, probabilities: TagProbabilities) -> None:
         for tokens, _ in procedure_passages(doc)
         for start, end, label, score in bio.decode(table[tokens])
     }
+    if calibration:
+        shifted = numpy.polyval(calibration, log_odds(numpy.array([*scores.values()])))
+        scores = dict(zip(scores, (1 / (1 + numpy.exp(-shifted))).tolist(), strict=True))
     results.set_mentions(doc, scores)
     doc._.tag_probabilities = probabilities
 

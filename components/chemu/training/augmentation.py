@@ -9,12 +9,15 @@ from spacy.training import Example
 from spacy.util import minibatch
 
 from chemu import results
+from chemu.pipes.context_ner import is_taught
 from chemu.schema import Annotation, Link, Mention
 from chemu.text.tokens import ChemistryTokenizer
 from chemu.training.corpus import gold_doc
 
 # From this length on a name is usually systematic, and reads well only in the place of another such name.
 _LONG_NAME = 25
+# A teacher's doubtful names are often cut in the wrong place.
+_SURE = 0.95
 
 
 def _with_names(gold: Annotation, names: dict[str, str], labels: list[str]) -> Annotation:
@@ -36,16 +39,23 @@ def _kind(gold: Annotation, mention: Mention) -> tuple[str, bool]:
 # A batcher and not an augmenter: spaCy augments a corpus once, and each epoch should see other names.
 @registry.batchers("chemu.swap_names.v1")
 def swap_names(*, size: int, labels: list[str], rate: float) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
-    """Batches of `size` texts, in which the share `rate` of the names with these labels come from other texts."""
+    """Batches of `size` texts, in which the share `rate` of the names with these labels come from other texts.
+
+    Texts that a teacher labelled lend their names, and stay as they are.
+    """
 
     def swapped(examples: list[Example]) -> Iterator[Example]:
         golds = [results.annotation_of(example.reference) for example in examples]
         names = defaultdict(set)
-        for gold in golds:
-            for mention in gold.mentions:
-                names[_kind(gold, mention)].add(gold.text[mention.start : mention.end])
+        for example, gold in zip(examples, golds, strict=True):
+            for span, mention in zip(example.reference.ents, gold.mentions, strict=True):
+                if not is_taught(example.reference) or span._.score >= _SURE:
+                    names[_kind(gold, mention)].add(gold.text[mention.start : mention.end])
         pools = {kind: sorted(found) for kind, found in names.items()}
         for example, gold in zip(examples, golds, strict=True):
+            if is_taught(example.reference):
+                yield example
+                continue
             kinds = {gold.text[m.start : m.end]: _kind(gold, m) for m in gold.mentions if m.label in labels}
             swaps = {name: random.choice(pools[kind]) for name, kind in kinds.items() if random.random() < rate}
             changed, tokenizer = _with_names(gold, swaps, labels), ChemistryTokenizer(example.predicted.vocab)

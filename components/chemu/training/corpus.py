@@ -36,13 +36,16 @@ def gold_doc(doc: Doc, gold: Annotation, lost: Counter[str] | None = None) -> Do
 def write_corpus(golds: Iterable[Annotation], path: Path) -> Counter[str]:
     """Returns the counts of what cannot be learnt from."""
     tokenizer, lost = ChemistryTokenizer(Vocab()), Counter[str]()
-    docs = (gold_doc(tokenizer(gold.text), gold, lost) for gold in golds)
+    write_docs((gold_doc(tokenizer(gold.text), gold, lost) for gold in golds), path)
+    return lost
+
+
+def write_docs(docs: Iterable[Doc], path: Path) -> None:
     corpus = DocBin(["ORTH", "SENT_START", "ENT_IOB", "ENT_TYPE"], store_user_data=True, docs=docs)
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_suffix(".part")
     corpus.to_disk(unfinished)
     unfinished.replace(path)
-    return lost
 
 
 def read_corpus(path: Path) -> list[Annotation]:

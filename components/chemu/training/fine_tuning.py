@@ -14,7 +14,8 @@ from spacy import util
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.schemas import ConfigSchemaTraining
-from spacy.training import Example
+from spacy.tokens import DocBin
+from spacy.training import Corpus, Example
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import create_evaluation_callback
 from thinc.api import Config, Optimizer, fix_random_seed
@@ -73,19 +74,30 @@ def _sample(texts: list[Annotation], count: int) -> list[Annotation]:
 
 
 def fine_tune(
-    name: str, stage: Stage, *, encoder: str, train: list[Annotation], dev: list[Annotation], configs: Path, runs: Path
+    name: str,
+    stage: Stage,
+    *,
+    encoder: str,
+    train: list[Annotation],
+    dev: list[Annotation],
+    configs: Path,
+    runs: Path,
+    taught: Sequence[Path] = (),
 ) -> Path:
-    """Returns the run's folder, with the best epoch in `model` and every epoch's scores in `progress.json`."""
+    """Returns the run's folder, with the best epoch in `model` and every epoch's scores in `progress.json`.
+
+    `taught` are corpora that a teacher labelled. Each epoch adds the next of them to `train`.
+    """
     train, dev = _sample(train, stage.texts), _sample(dev, math.ceil(stage.texts / 4))
-    config = stage_config(configs, stage, encoder, len(train))
-    folder = runs / f"{name}-{fingerprint(config.to_str(), train, dev)}"
+    config = stage_config(configs, stage, encoder, len(train) + (len(DocBin().from_disk(taught[0])) if taught else 0))
+    folder = runs / f"{name}-{fingerprint(config.to_str(), train, dev, *(shard.name for shard in taught))}"
     if (folder / "model").exists():
         print(f"{folder.name} is already trained")
         return folder
     for split, texts in (("train", train), ("dev", dev)):
         write_corpus(texts, folder / f"{split}.spacy")
         config["paths"][split] = str(folder / f"{split}.spacy")
-    _train(config, stage.epochs, folder)
+    _train(config, stage.epochs, folder, taught)
     return folder
 
 
@@ -106,14 +118,14 @@ def update(nlp: Language, batch: list[Example], optimizer: Optimizer) -> None:
             component.finish_update(optimizer)
 
 
-def _train(config: Config, epochs: int, folder: Path) -> None:
+def _train(config: Config, epochs: int, folder: Path, taught: Sequence[Path]) -> None:
     """A resumed run has the last epoch's weights and learning rate, but Adam's moments start afresh."""
     nlp, done = init_nlp(config), progress(folder)
     resolved = nlp.config.interpolate()
     training = util.registry.resolve(resolved["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
     train_corpus, dev_corpus = util.resolve_dot_names(resolved, [training["train_corpus"], training["dev_corpus"]])
     evaluate = create_evaluation_callback(nlp, dev_corpus, training["score_weights"])
-    optimizer, examples, steps = training["optimizer"], list(train_corpus(nlp)), training["max_steps"] // epochs
+    optimizer, gold, steps = training["optimizer"], list(train_corpus(nlp)), training["max_steps"] // epochs
     if done:
         nlp.from_disk(folder / f"epoch-{len(done)}")
     for _ in range(len(done) * steps):
@@ -121,6 +133,7 @@ def _train(config: Config, epochs: int, folder: Path) -> None:
 
     for epoch in range(len(done) + 1, epochs + 1):
         fix_random_seed(training["seed"] * 1000 + epoch)
+        examples = [*gold, *(Corpus(taught[(epoch - 1) % len(taught)])(nlp) if taught else ())]
         started, batches = time.process_time(), training["batcher"](random.sample(examples, len(examples)))
         for batch in tqdm(batches, f"{folder.name}, epoch {epoch}", total=steps, leave=False, disable=None):
             optimizer.step_schedules()

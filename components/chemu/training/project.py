@@ -1,6 +1,7 @@
 """A profile, the data that it runs on, and the folder that it writes to."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,17 @@ class Project:
         if self.profile not in profiles:
             raise ValueError(f"There is no profile {self.profile!r}. Choose from {', '.join(profiles)}.")
         return Config().from_disk(profiles[self.profile])
+
+    def section(self, name: str) -> dict[str, Any]:
+        if name not in self.settings:
+            raise ValueError(f"The {self.profile} profile has no [{name}] section.")
+        return self.settings[name]
+
+    def choose(self, section: str, names: Sequence[str]) -> list[str]:
+        """Those of a section's parts that the user named, or all."""
+        if unknown := set(names) - set(self.section(section)):
+            raise ValueError(f"[{section}] has no {min(unknown)!r}. Choose from {', '.join(self.section(section))}.")
+        return list(names or self.section(section))
 
     @property
     def folder(self) -> Path:

@@ -4,19 +4,23 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+import spacy
 import transformers
 
 from chemu.formats.blurb import read_blurb
 from chemu.formats.brat import read_brat
-from chemu.training import folds, packaging, post_training, thresholds
+from chemu.training import folds, packaging, post_training, teacher, thresholds
 from chemu.training.assembly import assemble, f1_scores, predictions
+from chemu.training.calibration import calibrate
 from chemu.training.corpus import write_corpus
 from chemu.training.files import save_pipeline, write_json
 from chemu.training.fine_tuning import stage_config
 from chemu.training.project import Project
+from chemu.training.students import student_run
 from chemu.training.texts import read_texts
 
 
@@ -39,7 +43,10 @@ def check(project: Project) -> None:
         read_blurb(project.path("blurb"))
     if project.post_training.deepspeed and not find_spec("deepspeed"):
         raise ValueError(f"The {project.profile} profile uses DeepSpeed: install it with pip install '.[train]'.")
-    stages = project.stages().values()
+    stages = [
+        *project.stages().values(),
+        *(teacher.member_stages(project).values() if "teacher" in project.settings else ()),
+    ]
     for stage in stages:
         stage_config(project.configs, stage, "", 1)
     for name in sorted({project.post_training.encoder, *(stage.encoder for stage in stages)} - {""}):
@@ -107,6 +114,26 @@ def ensemble(project: Project) -> None:
     first, *others = (nlp for nlp, *_ in folds.fold_models(project))
     first.meta["learnt_from_dev"] = project.settings["folds"]["with_dev"]
     save_pipeline(assemble(first, folds.pool(project), others), project.pipeline)
+
+
+def teach(project: Project, names: Sequence[str] = ()) -> None:
+    teacher.member_runs(project, names)
+
+
+def label(project: Project) -> None:
+    teacher.taught_shards(project)
+
+
+def distil(project: Project, names: Sequence[str] = ()) -> None:
+    for name in project.choose("students", names):
+        student_run(project, name)
+
+
+def adopt_student(project: Project) -> None:
+    run = student_run(project, project.section("distillation")["student"])
+    nlp = assemble(spacy.load(run / "model"), project.corpus("train"))
+    calibrate(nlp, teacher.student_texts(project)[1])
+    save_pipeline(nlp, project.pipeline)
 
 
 def rules(project: Project) -> None:
