@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -32,9 +33,13 @@ class _Units:
     def __init__(self, *rows: tuple[str, float, str]) -> None:
         self._rows = [(re.compile(spelling), factor, unit) for spelling, factor, unit in rows]
         self.pattern = "|".join(spelling for spelling, _, _ in rows)
+        self._meaning = lru_cache(maxsize=256)(self._look_up)
+
+    def _look_up(self, written: str) -> tuple[float, str]:
+        return next((factor, unit) for spelling, factor, unit in self._rows if spelling.fullmatch(written))
 
     def convert(self, written: str, *numbers: float | None) -> tuple[list[float | None], str]:
-        factor, unit = next((factor, unit) for spelling, factor, unit in self._rows if spelling.fullmatch(written))
+        factor, unit = self._meaning(written)
         return [None if number is None else float(f"{number * factor:.12g}") for number in numbers], unit
 
 
@@ -83,14 +88,16 @@ _PRESSURE_UNITS = _Units(
 _COUNT_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 NUMBER_WORDS = {word: i for i, word in enumerate(_COUNT_WORDS, 1)} | {"fifteen": 15, "sixteen": 16, "eighteen": 18}
 NUMBER_WORDS |= {"twenty": 20, "twenty-four": 24, "thirty": 30, "forty": 40, "forty-five": 45, "fifty": 50, "sixty": 60}
-_WORD = "(?i:" + "|".join(sorted(NUMBER_WORDS, key=len, reverse=True)) + ")"
+# The look-aheads only save time: these patterns are tried at every word.
+_WORD = "(?=[efnostEFNOST][ehilnowEHILNOW])(?i:" + "|".join(sorted(NUMBER_WORDS, key=len, reverse=True)) + ")"
 _NUMBER = (
-    r"(?:(?:\d{1,2}[ -]?)?[13][/⁄][24](?!\d)|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})"
+    r"(?=[\d.])(?:(?:\d{1,2}[ -]?)?[13][/⁄][24](?!\d)|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)"
+    r"|\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})"
 )
-_START = r"(?<![\w.])(?<!\d,)"
+_START = r"(?<![\w.])(?=[-+.\daefhnostEFNOST])(?<!\d,)"
 _FRACTION = re.compile(r"(\d*?)[ -]?(\d)[/⁄](\d)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
-_DECIMAL_COMMA = re.compile(r"(?<![\d,-])(?:0,\d+|\d+,\d\d?) ?(?:m?g|m[lL]|m?mol)\b")
+_DECIMAL_COMMA = re.compile(r"\d(?<![\d,-]\d)(?:(?<=0),\d+|\d*,\d\d?) ?(?:m?g|m[lL]|m?mol)\b")
 _AMOUNT = re.compile(
     rf"{_START}(?:(?P<times>\d\d?) ?[×xX*] ?(?!10\^?-\d)|(?P<count>{_WORD}) (?=\d+[ -]?\w+\.? portions))?"
     rf"(?P<low>{_NUMBER}|{_WORD}(?= ))(?: ?[×x] ?10\^?(?P<power>-\d))?(?:(?: ?[-~] ?| to )(?P<high>{_NUMBER}))?"
@@ -134,6 +141,8 @@ _ATMOSPHERE = re.compile(
 def _number(written: str | None, decimal_commas: bool = False) -> float | None:
     if written is None:
         return None
+    if written.isdecimal():
+        return float(written)
     if written[0].isalpha():
         return {"an": 1.0, "half an": 0.5}.get(written) or float(NUMBER_WORDS[written.lower()])
     if written[0] in "+-":

@@ -4,10 +4,9 @@ import re
 
 from chemu.chemistry import quantities
 from chemu.chemistry.quantities import Quantity, Setting
-from chemu.records.drafts import Action, Draft
-from chemu.records.folding import head_of
-from chemu.records.inputs import WORKUP_VERB
+from chemu.records.drafts import Action, Draft, head_of
 from chemu.records.passage import Passage, within
+from chemu.records.roles import WORKUP_VERB
 from chemu.schema import TRIGGER_LABELS
 
 _FINDERS = {
@@ -37,10 +36,10 @@ _COMPUTED = re.compile(
 
 def _triggers(passage: Passage, draft: Draft) -> list[Action]:
     """The tagger's, and plain verbs in sentences where it found none."""
-    tags = [tag for tag in passage.tags.between(draft.start, draft.end) if tag.label in TRIGGER_LABELS]
+    tags = [tag for tag in passage.tagged.between(draft.start, draft.end) if tag.label in TRIGGER_LABELS]
     actions = [Action(tag.start, tag.end, tag.label == "WORKUP", [], {}) for tag in tags]
     covered = {passage.sentence_number(tag.start) for tag in tags}
-    workup = WORKUP_VERB.search(passage.text, draft.start, draft.end)
+    workup = WORKUP_VERB.search(passage.lower, draft.start, draft.end)
     for verb in _VERB.finditer(passage.text, draft.start, draft.end):
         if passage.sentence_number(verb.start()) not in covered:
             actions.append(Action(*verb.span(), bool(workup and workup.start() <= verb.start()), [], {}))
@@ -56,8 +55,8 @@ def find_actions(passage: Passage, draft: Draft) -> list[Action]:
 
     def owners(start: int, end: int) -> list[Action]:
         sentence = passage.sentence_at(start)
-        tags = [tag for tag in passage.tags.between(max(sentence[0], start - 20), end) if tag.end > start]
-        links = [link for tag in tags for link in passage.tags.links.get(tag, ())]
+        tags = [tag for tag in passage.tagged.between(max(sentence[0], start - 20), end) if tag.end > start]
+        links = [link for tag in tags for link in passage.tagged.links.get(tag, ())]
         if linked := [by_start[link.trigger.start] for link in links if link.trigger.start in by_start]:
             return linked
         near = by_sentence.get(passage.sentence_number(start), [])

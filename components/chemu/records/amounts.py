@@ -5,7 +5,8 @@ import re
 from chemu.chemistry.quantities import Quantity
 from chemu.records.drafts import MEASURES, Aside, Item
 from chemu.records.passage import Passage, within
-from chemu.records.words import FILLERS, is_solvent
+from chemu.records.sorts import is_solvent
+from chemu.records.vocabulary import FILLERS
 
 _FORMS = (
     r"(?:solution|suspension|dispersion|slurry|mixture|sample|portions?|amount|quantity|aliquot|crystals|powder|gas"

@@ -74,7 +74,7 @@ class Builder:
             inputs=tuple(compounds[item] for item in draft.inputs),
             products=tuple(compounds[item] for item in draft.products),
             run_checks=run_checks,
-            steps=tuple(self._step(action, compounds) for action in draft.actions),
+            find_steps=lambda: tuple(self._step(action, compounds) for action in draft.find_actions()),
             links=tuple(map(self._link, draft.links)),
             peaks=tuple(map(self._amount, draft.peaks)),
         )
@@ -93,7 +93,7 @@ class Builder:
             end,
             name,
             item.role,
-            find_structure=partial(self.structures.of, item),
+            find_structure=partial(self.structures.of, item) if item.origin.kind == "name" else None,
             amounts=tuple(map(self._amount, item.amounts)),
             inherited=item.inherited,
             refers_to=origin[0] if origin else None,

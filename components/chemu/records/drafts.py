@@ -1,11 +1,13 @@
 """What the rules work on. Offsets here count characters of the normal text."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from chemu.chemistry.quantities import Quantity, Setting
 from chemu.records.types import Role, Status
+from chemu.records.words import remembered
 from chemu.text.headings import Label
 
 # name: "aniline". title: "the title compound". reference: "Intermediate 7". citation: "Example 3".
@@ -15,12 +17,13 @@ Use = Literal["input", "product", "heading", "model", "replaced", "recovered", "
 MEASURES = ("g", "mL", "mmol", "equiv", "parts", "drops", "mol%")
 
 
+@remembered
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spaces and punctuation."""
     return re.sub(r"[^\w+±*']|_", "", name.lower()).replace("sulph", "sulf")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Item:
     """One mention of a substance or of another procedure."""
 
@@ -68,7 +71,7 @@ class Item:
 
     @property
     def is_measured(self) -> bool:
-        return any(amount.unit in MEASURES for amount in self.amounts)
+        return bool(self.amounts) and any(amount.unit in MEASURES for amount in self.amounts)
 
     @property
     def is_specific(self) -> bool:
@@ -94,6 +97,10 @@ class Item:
 
     def has(self, unit: str) -> bool:
         return any(amount.unit == unit for amount in self.amounts)
+
+
+def head_of(item: Item) -> Item:
+    return head_of(item.merged_into) if item.merged_into else item
 
 
 @dataclass(eq=False)
@@ -156,7 +163,7 @@ class Draft:
     inputs: list[Item] = field(default_factory=list)
     products: list[Item] = field(default_factory=list)
     status: Status = "performed"
-    actions: list[Action] = field(default_factory=list)
+    find_actions: Callable[[], list[Action]] = field(default=list, repr=False)
     peaks: list[Quantity] = field(default_factory=list)
     models: list[Item] = field(default_factory=list)
     replaced: list[Item] = field(default_factory=list)

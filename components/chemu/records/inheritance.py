@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from os.path import commonprefix
 
-from chemu.records import words
+from chemu.records import sorts
 from chemu.records.drafts import Draft, Item, Link, Section, name_key
-from chemu.records.inputs import ROLE_WORDS
 from chemu.records.references import Index
+from chemu.records.roles import ROLE_WORDS
 
 _SHORTEST_SHARED_ENDING = 5
 _MOST_CATALYST = 0.25
@@ -55,7 +55,7 @@ def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[I
         if not twins and (old.noun or not old.is_specific):
             by_role = ROLE_WORDS.get(noun.lower())
             pool = [each for each in offered if each.role == (by_role or "reactant")]
-            pool = [each for each in pool if words.is_a(each.origin.name, noun)] or pool
+            pool = [each for each in pool if sorts.is_a(each.origin.name, noun)] or pool
             twin = pool[0] if len(pool) == 1 else _counterpart(old, pool)
             twins = [twin] if twin else []
         if twins and old.replacement:
@@ -104,7 +104,7 @@ def _inherit(draft: Draft, model: Draft) -> None:
     new = [item for item in draft.inputs if item not in placed and item.role != "workup" and item.origin.is_specific]
     open_slots = [each for each in slots if each.role == "reactant"]
     if open_slots and not any(item.role == "reactant" for item in new):
-        for item in [each for each in new if not words.is_solvent(each.name) and not words.is_reagent(each.name)]:
+        for item in [each for each in new if not sorts.is_solvent(each.name) and not sorts.is_reagent(each.name)]:
             item.role = "reactant"
     reactants = [item for item in new if item.role == "reactant"]
     if len(reactants) == len(open_slots) == 1 and not reactants[0].is_measured:
@@ -122,7 +122,7 @@ def _inherit(draft: Draft, model: Draft) -> None:
             unplaced.add("reactant")
     if not draft.with_role("reactant") and not is_replacement and not _makes_the_same(draft, model):
         unplaced.add("reactant")
-    if len(reactants) < len(open_slots) and not any(words.is_solvent(item.name) for item in new):
+    if len(reactants) < len(open_slots) and not any(sorts.is_solvent(item.name) for item in new):
         draft.inputs += [replace(slot, inherited=True) for slot in open_slots[len(reactants) :]]
     is_same_scale = model.is_template or draft.is_repeat or draft.section.is_table
     for item in offered:

@@ -1,36 +1,16 @@
-"""A reaction's inputs: each once, with its role."""
+"""A reaction's inputs, each once."""
 
 import re
 
 from chemu.chemistry.quantities import Quantity
-from chemu.records import words
-from chemu.records.drafts import Draft, Item, Section
-from chemu.records.folding import head_of, is_salt_alone, note_form
+from chemu.records import sorts, words
+from chemu.records.drafts import Draft, Item, Section, head_of
+from chemu.records.forms import is_salt_alone, note_form
 from chemu.records.passage import Passage
+from chemu.records.roles import ROLE_WORDS, TAGGED_ROLES, ensure_reactant, give_roles
 from chemu.records.synonyms import common_key
-from chemu.records.types import Role
+from chemu.records.vocabulary import CLASS_NOUNS
 
-WORKUP_VERB = re.compile(
-    r"\b(?i:quench|pour|extract|wash|dilut(?:ed|ion|ing)|filt[er]|evaporat|purif|partition|chromatograph"
-    r"|recrystalli|crystalli[sz]|tritura"
-    r"|acidif|basif|neutrali[sz]|work(?:ed|ing)?[- ]?up|elut|dried (?:over|with|\()|concentrated(?= (?:in|under"
-    r"|to|and|by|on)|[.,]))\w*"
-)
-_ROLES: dict[str | None, Role] = {"STARTING_MATERIAL": "reactant", "REAGENT_CATALYST": "reagent", "SOLVENT": "solvent"}
-ROLE_WORDS: dict[str, Role] = {"solvent": "solvent", "base": "reagent", "catalyst": "reagent", "ligand": "reagent"}
-_GIVES_CARBON = re.compile(
-    r"(?i:^(?:\d-)?(?:iodo|bromo)\w+ane$|(?:[^r]|ar|ter)yl (?:chloride|bromide|iodide|chloroformate"
-    r"|isocyanate)$|anhydride$|aldehyde$|(?:amine|aniline)(?: hydrochloride)?$|^chloromethyl|thiolate$)"
-)
-_NUCLEOPHILE = re.compile(r"(?i:thiolate|thiomethoxide|mercaptide)$|^(?:Na|K)S(?:Me|Et|Ph)$")
-_PLAIN_REAGENT = re.compile(
-    r"(?i:(?:di)?benzoyl peroxide|AIBN|\S*azobis\S*nitrile|triethyl ?amine|(?:n,n-)?diisopropyl ?ethyl ?amine"
-    r"|4-\(?(?:n,n-)?dimethylamino\)?pyridine|1-hydroxy ?benzo?triazole(?: hydrate)?)"
-)
-_COMPLEX = re.compile(r"[A-Z(\[](?!.*[a-z]{4}).*\) ?\d")
-_LITHIUM_BASE = re.compile(r"(?i:butyl ?lithium|BuLi)$")
-_WASHED_WITH = re.compile(r"\b(?:(?:wash|extract|triturat)(?:ed|ing) with|recrystalli[sz]ed from) $")
-_THEN_WASHED = re.compile(r",? (?:and )?(?:washed|extracted) with")
 _ATMOSPHERE = re.compile(r"nitrogen|argon|helium|air|N ?2|Ar|inert.*", re.IGNORECASE)
 _NOT_PUT_IN = re.compile(
     r" (?:layers?|phases?|extracts?|fractions?|washings|bath|trap|separator|evolution|uptake|absorption|content|tube"
@@ -48,7 +28,7 @@ _HAS_VERB = re.compile(
 _CARRIED = re.compile(
     r"(?i:\b(?:this|these|it|which|that|latter|above|the \w+ was (?:then )?(?:dissolved|taken|suspended|treated|heated)"
     r"|the (?:\w+ ){0,2}(?:crude|residue|solid|oil|product|intermediate|material|resulting|whole"
-    rf"|{words.CLASS_NOUNS}))\b)"
+    rf"|{CLASS_NOUNS}))\b)"
 )
 _STARTS_AFRESH = re.compile(
     r"(?i:similar|analog|likewise|\bsame (?:way|manner|method|proc)|like manner|in place of|instead of|repeat)"
@@ -92,16 +72,16 @@ def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
         and head_of(item.aside.owner).use == "input"
         and head_of(item.aside.owner).is_specific
     ):
-        return words.is_solvent(item.name)
+        return sorts.is_solvent(item.name)
     if item.aside:
         return (
-            item.tag in _ROLES
+            item.tag in TAGGED_ROLES
             or section.is_entry
             and item.kind == "name"
             and not words.is_shorthand(item.name)
             or bool(re.search(r"\b(?:from|in|using|with) $", item.before))
-            or words.is_workup_aid(item.name)
-            or words.is_solvent(item.name)
+            or sorts.is_workup_aid(item.name)
+            or sorts.is_solvent(item.name)
         )
     if (
         item.tag is None
@@ -114,52 +94,13 @@ def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
 
 def _is_strength(passage: Passage, item: Item, share: Quantity) -> bool:
     """An eluent's share is not, nor an ee, nor the strength of the medium in "X (15% in 20% HCl)"."""
-    is_eluent = words.is_solvent(item.name) and (re.match(r" ?[:/] ?§| in §", item.after) or "gradient" in item.before)
+    is_eluent = sorts.is_solvent(item.name) and (re.match(r" ?[:/] ?§| in §", item.after) or "gradient" in item.before)
     is_of_medium = (
         share.start > item.end
         and passage.text.endswith(" in ", 0, share.start)
         and passage.items_in(share.end, share.end + 2)
     )
     return not (is_eluent or is_of_medium or re.match(r" ?[de]\.? ?e\b", passage.text_after(share.end)))
-
-
-def _guess_role(item: Item) -> Role:
-    if words.is_solvent(item.name) and not (item.has("mmol") and not item.has("mL")):
-        return "solvent"
-    return "reagent" if item.kind == "name" and words.is_reagent(item.name) else "reactant"
-
-
-def _role(item: Item, in_workup: bool, is_late: bool) -> Role:
-    if item.kind == "generic" and (item.is_slot or item.name.lower() in ROLE_WORDS):
-        return ROLE_WORDS.get(item.name.lower(), "reactant")
-    if item.is_precursor:
-        return "solvent" if words.is_solvent(item.name) else "reagent"
-    is_common = words.is_solvent(item.name) or words.is_reagent(item.name) or words.is_workup_aid(item.name)
-    if in_workup and is_common and not item.has("mmol"):
-        if _WASHED_WITH.search(item.before) or item.before.endswith("taken up in ") and _THEN_WASHED.match(item.after):
-            return "workup"
-    elif not in_workup and _NUCLEOPHILE.search(item.name):
-        return "reactant"
-    if item.tag == "STARTING_MATERIAL" and _PLAIN_REAGENT.fullmatch(item.name):
-        return "reagent"
-    if item.tag in _ROLES:
-        if item.tag == "SOLVENT" and not words.is_solvent(item.name) and item.has("mmol") and not item.has("mL"):
-            return _guess_role(item)
-        if item.tag == "REAGENT_CATALYST" and not is_common and _GIVES_CARBON.search(item.name):
-            return "reactant"
-        return _ROLES[item.tag]
-    if in_workup:
-        return _guess_role(item) if item.has("mmol") and not is_common else "workup"
-    if item.tag == "OTHER_COMPOUND" and is_common and is_late and not item.has("mmol") and not item.has("equiv"):
-        return "workup"
-    return "workup" if words.is_workup_aid(item.name) else _guess_role(item)
-
-
-def _workup_start(passage: Passage, draft: Draft, items: list[Item]) -> int:
-    """The first word of work-up after the last reactant."""
-    reactants = [item for item in items if item.tag == "STARTING_MATERIAL" and item.is_measured]
-    verb = WORKUP_VERB.search(passage.text, (reactants or items)[-1 if reactants else 0].end, draft.end)
-    return verb.start() if verb else draft.end
 
 
 def _merge(items: list[Item]) -> list[Item]:
@@ -208,7 +149,7 @@ def _merge_back_references(passage: Passage, items: list[Item]) -> None:
                 and each.start > max(made, default=-1)
             ]
             if twin := next(
-                (each for each in reversed(named) if item.kind == "vague" or words.is_a(each.name, item.name)), None
+                (each for each in reversed(named) if item.kind == "vague" or sorts.is_a(each.name, item.name)), None
             ):
                 twin.amounts, item.merged_into = twin.amounts + item.amounts, twin
 
@@ -220,13 +161,8 @@ def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
         for item in passage.items_in(draft.start, draft.end)
         if item.use == "input" and _is_put_in(passage, item, draft.section)
     ]
-    workup = _workup_start(passage, draft, items) if items else draft.end
-    weighed = [item for item in items if item.tag == "STARTING_MATERIAL" or item.has("mmol")] or items[:1]
-    charged = passage.sentence_at(weighed[-1].start)[1] if items else draft.end
+    workup = give_roles(passage, draft, items)
     for item in items:
-        item.role = _role(item, item.start > workup, item.start >= charged)
-        if item.key == "diisopropylamine" and any(_LITHIUM_BASE.search(each.name) for each in items):
-            item.role = "reagent"
         item.amounts = [each for each in item.amounts if each.unit != "%" or _is_strength(passage, item, each)]
         if item.role == "reactant":
             salt_remark = re.compile(r",? as (?:the|its|an?) [\w -]{1,30}").match(passage.text, item.reach, passage.end)
@@ -251,15 +187,7 @@ def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
     draft.inputs = _merge(items)
     if earlier and len(earlier.products) == 1 and not draft.is_parallel:
         _carry_over(passage, draft, earlier.products[0])
-    if not draft.with_role("reactant"):
-        candidates = [
-            item for item in draft.with_role("reagent") if item.is_measured and not words.is_reagent(item.name)
-        ]
-        # A complex is made from another and a ligand, all written as formulas.
-        formulas = [item for item in draft.with_role("reagent") if item.has("mmol") and _COMPLEX.match(item.name)]
-        is_whole = not (draft.models or draft.follows_previous or draft.replaced)
-        for item in candidates[:1] or (formulas if is_whole and len(formulas) > 1 else []):
-            item.role = "reactant"
+    ensure_reactant(draft)
 
 
 def _carry_over(passage: Passage, draft: Draft, product: Item) -> None:

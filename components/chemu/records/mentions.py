@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from chemu.chemistry.quantities import Quantity
-from chemu.records import words
+from chemu.records import sorts, words
 from chemu.records.drafts import MEASURES, Item, Kind
 from chemu.records.name_runs import WORD, bracket_depth, trim, word_runs
-from chemu.records.words import FILLERS, SOLVENTS, VAGUE_NOUNS, any_of
+from chemu.records.vocabulary import CLASS_NOUNS, FILLERS, SOLVENTS, VAGUE_NOUNS, any_of
 from chemu.schema import COMPOUND_LABELS, Mention
-from chemu.text.headings import STEP, Label, mentioned_labels
+from chemu.text.headings import STEP, Label, lower_case, mentioned_labels
 
 _BLANK = "\0"
-_MIXTURE = re.compile(rf"(?<![\w-]){SOLVENTS}(-+)(?={SOLVENTS}(?![\w(]))", re.IGNORECASE)
+_MIXTURE = re.compile(rf"(?<![\w-]){SOLVENTS}(-+)(?={SOLVENTS}(?![\w(]))")
+_AFTER_HYPHEN = re.compile(rf"-{SOLVENTS}(?![\w(])")
 _MARKUP = re.compile(r"<img>.*?</img>|</?\w+>|##STR\d+##|(?<=[a-z)])--+(?=[A-Za-z])|-+>")
 _JOINED = re.compile(
     r" (?:on|over) (?:activated )?(?:carbon|charcoal|alumina|barium sul\w+|calcium carbonate)\b| (?:reagent"
@@ -20,9 +21,8 @@ _JOINED = re.compile(
 )
 _TITLE = re.compile(
     r"\b(?:(?:(?:above|sub)[- ]?)?(?:en)?titled?|head(?:ing|er|line)|above[- ](?:named|identified)|captioned|named)[ -]"
-    rf"(?:{VAGUE_NOUNS}|{words.CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:title"
-    r"|heading)",
-    re.IGNORECASE,
+    rf"(?:{VAGUE_NOUNS}|{CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:title"
+    r"|heading)"
 )
 _BY_FORMULA = re.compile(
     r"\b[Cc]ompounds? (?:of|represented by) (?:the )?[Ff]ormula (?:\(([\w'.-]{1,12})\)|([IVX\d][\w-]{0,8}))"
@@ -34,7 +34,7 @@ _BARE_STEP = re.compile(
 _EARLIER = re.compile(
     r"\b(?:previous|preceding|last|prior|foregoing|above) (?:step|stage|example|reaction|preparation)\b"
 )
-_VAGUE = re.compile(rf"(?<![\w-])(?:{VAGUE_NOUNS}|{words.CLASS_NOUNS})(?![\w-])", re.IGNORECASE)
+_VAGUE = re.compile(rf"(?<![\w-])(?:{VAGUE_NOUNS}|{CLASS_NOUNS})(?![\w-])")
 _BETWEEN_LABELS = re.compile(r",? \(?|,? (?:of|in|from) |[-/]")
 _CODE = re.compile(r"\(?[A-Z]{0,4}-?\d{1,5}[A-Za-z]{0,2}(?:[-.][A-Za-z\d]{1,3})?'?\)?|\(?[IVX]{1,5}[a-z]?\)?|[B-Z]")
 _FUNCTION_WORD = any_of("""
@@ -45,14 +45,15 @@ _FUNCTION_WORD = any_of("""
 _NOT_IN_A_NAME = re.compile(
     rf"[\0\n\t]+|(?<!\S){_FUNCTION_WORD}(?![\w-])|(?<![\w-])(?:{FILLERS}|(?!salt|crude){VAGUE_NOUNS}"
     r"|starting|[mb]\. ?pt?\.?|(?!\w*substituted|activated)[a-z]{3,}ed)(?= |$)"
-    r"|[;:] |(?<=[a-z]{3})(?<!trans)(?<!cis)[,.] |(?<=[a-z])/(?=\w\w)",
-    re.IGNORECASE,
+    r"|[;:] |(?<=[a-z]{3})(?<!trans)(?<!cis)[,.] |(?<=[a-z])/(?=\w\w)"
 )
 _MEASURED_PHRASE = re.compile(
     rf"\0(?:\.? ?\([\0,;. ]+\))?\.? of (?:{FILLERS} |\0+ )*+((?:(?!{_FUNCTION_WORD}\b|an?\b|the\b"
     r"|\w+ed\b)[^\s\0,;(]+ ?){1,3})"
 )
-_BEFORE_BRACKET = re.compile(rf"(?<!\S)(?!{_FUNCTION_WORD}\b|\w+(?:ed|ly|ing)\b)([^\s\0]+) \(\0+\.?[,;] \0")
+_BEFORE_BRACKET = re.compile(
+    rf"(?<!\S)(?=[^\s\0]++ \(\0)(?!{_FUNCTION_WORD}\b|\w+(?:ed|ly|ing)\b)([^\s\0]+) \(\0+\.?[,;] \0"
+)
 _NOT_A_NAME = re.compile(
     rf"(?:{FILLERS}|yield|theory|this|it|which|them|each|solution|mixture|suspension|reaction|filtrate|layer"
     r"|phase|slurry|flask"
@@ -113,7 +114,7 @@ class _Finder:
 
     def add_pointers(self) -> None:
         rest = self.rest
-        for match in _TITLE.finditer(rest):
+        for match in _TITLE.finditer(lower_case(rest)):
             self.add(*match.span(), "title")
         for match in _BY_FORMULA.finditer(rest):
             self.add(*match.span(), "reference", (Label("compound", match[1] or match[2], *match.span()),))
@@ -128,11 +129,13 @@ class _Finder:
     def add_names(self, tags: Sequence[tuple[int, int]]) -> None:
         for match in words.SPACED_FORMULA.finditer(self.rest):
             self.chars[match.start() : match.end()] = match[0].replace(" ", "_")
-        for match in _MIXTURE.finditer(self.rest):
+        lower = lower_case(self.rest)
+        for match in _MIXTURE.finditer(lower) if _AFTER_HYPHEN.search(lower) else ():
             self.blank(*match.span(1), "/")
         rest = self.rest
+        lower = lower_case(rest)
         spans = [trim(rest, *run) for run in word_runs(rest)]
-        spans += [part for tag in tags for part in _name_parts(rest, *tag)]
+        spans += [part for tag in tags for part in _name_parts(rest, lower, *tag)]
         spans += [
             (match.start() - 1, match.end())
             for match in _JOINED.finditer(rest)
@@ -163,19 +166,24 @@ class _Finder:
             r"[HNOI]2|[A-Z]{2,4}\d[A-Z]?|(?:[HKCP]|[CN]H)\d[A-Z]{1,2}", name
         ):
             self.add(start, end, "reference")
-        elif name.isalpha() and name.islower() and not words.is_chemical(name) and _VAGUE.match(self.text, end + 1):
+        elif (
+            name.isalpha()
+            and name.islower()
+            and not words.is_chemical(name)
+            and _VAGUE.match(self.text[end : end + 40].lower(), 1)
+        ):
             return  # an adjective
         elif name.lower() == "ice" and self.text.startswith((" cold", " cooled"), end):
             return
         elif "°" in name:
             return  # a melting point or a rotation
         elif len(name) > 1 and name != "lead" and not _NOT_A_NAME.match(name) and not words.is_plain_english(name):
-            self.add(start, end, "generic" if words.is_class(name) else "name")
+            self.add(start, end, "generic" if sorts.is_class(name) else "name")
 
     def add_measured_phrases(self) -> None:
         """Whatever an amount is given for is a substance, however it is called."""
-        for match in _VAGUE.finditer(self.rest):
-            self.add(*match.span(), "generic" if words.is_class(match[0]) else "vague")
+        for match in _VAGUE.finditer(lower_case(self.rest)):
+            self.add(*match.span(), "generic" if sorts.is_class(match[0]) else "vague")
         for pattern in (_MEASURED_PHRASE, _BEFORE_BRACKET):
             rest = self.rest
             for match in pattern.finditer(rest):
@@ -183,13 +191,13 @@ class _Finder:
                     self._add_name(*trim(rest, *match.span(1)))
 
 
-def _name_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _name_parts(text: str, lower: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """A tagged span as whole words, without what cannot be part of a name."""
     while start > 0 and WORD.fullmatch(text, start - 1, start + 1):
         start -= 1
     if end < len(text) and (word := WORD.match(text, end - 1)):
         end = word.end()
-    for gap in _NOT_IN_A_NAME.finditer(text, start, end):
+    for gap in _NOT_IN_A_NAME.finditer(lower, start, end):
         yield trim(text, start, gap.start())
         start = gap.end()
     yield trim(text, start, end)

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from chemu.records import words
-from chemu.records.words import METALS, any_of
+from chemu.records import sorts, words
+from chemu.records.vocabulary import METALS, any_of
 
 WORD = re.compile(
-    r"(?:[^\s\0/:;=→]|(?<=Pd|Pt|Rh|Ru)/(?=C|Ba|Al)|(?<=[a-z']):(?=\d+'?,\d)|(?<=[\d'a-z]);(?=\d)|(?<=\+)/)+"
+    r"(?:[^\s\0/:;=→]++|(?<=Pd|Pt|Rh|Ru)/(?=C|Ba|Al)|(?<=[a-z']):(?=\d+'?,\d)|(?<=[\d'a-z]);(?=\d)|(?<=\+)/)+"
 )
 _MARK = re.compile(
     r"\((?:0|[IV]+|[±+-]|\+/?-|rac|(?:\d*[a-z]?[RSEZ]{1,2}\*?,? ?)+)\)-?|\d+'?,|[a-z]?\d*[NOS]\d?'?,?|di|tri"
     r"|bis|tert\.?|(?:cis|trans|endo|exo),?|rac"
 )
 _INVERTED = re.compile(r"\S+yl ester\b|(?:mono|di|tri)?hydro(?:chlor|brom)ide\b(?! of)|\w+ium salt\b(?! of)")
+_BRACKET = re.compile(r"[(\[{)\]}\n]")
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
 _LONGEST_NAME = 1000
 
@@ -46,15 +47,15 @@ def _goes_on(name: str, following: str, rest: str) -> bool:
         return True
     # Two names side by side are mostly a solvent and what goes into it, or an acid and what neutralises it.
     is_apart = (
-        words.is_solvent(word)
-        or words.is_solvent(following)
-        or words.is_workup_aid(word)
+        sorts.is_solvent(word)
+        or sorts.is_solvent(following)
+        or sorts.is_workup_aid(word)
         or words.is_shorthand(written)
-        or words.is_class(name)
+        or sorts.is_class(name)
     )
     return not (
         is_apart
-        or words.is_solvent(name)
+        or sorts.is_solvent(name)
         or re.match(METALS, following)
         or word.endswith("ide")
         and _OPEN.search(following)
@@ -68,7 +69,7 @@ def bracket_depth(text: str) -> int:
 def closing_bracket(text: str, start: int, end: int) -> int | None:
     """The offset after the bracket that closes the one at `start`."""
     depth = 0
-    for match in re.compile(r"[(\[{)\]}\n]").finditer(text, start, min(end, start + _LONGEST_NAME)):
+    for match in _BRACKET.finditer(text, start, min(end, start + _LONGEST_NAME)):
         if match[0] == "\n":
             break
         depth += 1 if match[0] in _PAIRS else -1
@@ -80,19 +81,26 @@ def closing_bracket(text: str, start: int, end: int) -> int | None:
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
     """Without the punctuation and the brackets that belong to the sentence."""
     while start < end:
-        depth = bracket_depth(text[start:end])
-        if text[end - 1] in ' ,.;:"([{-' or (depth < 0 and text[end - 1] in ")]}"):
+        if text[end - 1] in ' ,.;:"([{-' or text[end - 1] in ")]}" and bracket_depth(text[start:end]) < 0:
             end -= 1
         elif (
             text[start] in ' ,.;:")]'
             or text[start] in _PAIRS
             and (closing_bracket(text, start, end) or end) == end
-            and (depth > 0 or text[end - 1] in ")]}")
+            and (text[end - 1] in ")]}" or bracket_depth(text[start:end]) > 0)
         ):
             start += 1
         else:
             break
     return start, end
+
+
+@words.remembered
+def _look_of(word: str) -> tuple[bool, bool, bool]:
+    """Whether it is chemical, whether it is a mark such as "(R)-", and whether it can be a part of a name."""
+    bare = word.strip('.,"()[]{}')
+    chemical, is_mark = words.is_chemical(bare), bool(_MARK.fullmatch(word))
+    return chemical, is_mark, chemical or is_mark or bare in ("salt", "salts") or bare[-2:] == "ic"
 
 
 def word_runs(text: str) -> Iterator[tuple[int, int]]:
@@ -101,11 +109,9 @@ def word_runs(text: str) -> Iterator[tuple[int, int]]:
     last, is_named = "", False
     for match in WORD.finditer(text):
         word = match[0]
-        bare = word.strip('.,"()[]{}')
-        chemical = words.is_chemical(bare)
-        if not (chemical or last or _MARK.fullmatch(word)):
+        chemical, is_mark, is_part = _look_of(word)
+        if not (chemical or last or is_mark):
             continue
-        is_part = chemical or _MARK.fullmatch(word) or bare in ("salt", "salts") or bare[-2:] == "ic"
         if (
             last
             and is_part
@@ -117,10 +123,10 @@ def word_runs(text: str) -> Iterator[tuple[int, int]]:
             if is_named:
                 yield start, end
             start, is_named = match.start(), chemical
-            if not (chemical or _MARK.fullmatch(word) and word.endswith((",", "-"))):
+            if not (chemical or is_mark and word.endswith((",", "-"))):
                 last, is_named = "", False
                 continue
-        end, last = match.end(), word if not _MARK.fullmatch(word) or not is_named else last + word
+        end, last = match.end(), last + word if is_mark and is_named else word
     if is_named:
         yield start, end
 

@@ -10,7 +10,7 @@ from chemu.text.normal_form import SPELLED_SYMBOL, normal_form
 from chemu.text.paragraphs import paragraphs
 
 _ODD = rf"(?:[^\x00-\x7f\s]|`|{SPELLED_SYMBOL})"
-_CHANGED = re.compile(rf"\u00ad\s+|(?<=\S)[-‐‑–−]\s+|{_ODD}|\s{{2,}}|[^\S ]")
+_CHANGED = re.compile(rf"\u00ad\s+|[-‐‑–−](?<=\S.)\s+|{_ODD}|\s\s+|[^\S ]")
 _CELL_BORDER = re.compile(r" *\t *| +& +| *\| *")
 _WIDE_GAP = re.compile(r"(?<![.,;: ]) {2,}|(?<! ) {3,}")
 _LINE = re.compile(r"\S[^\n\r]*")

@@ -2,11 +2,11 @@
 
 import re
 
-from chemu.records import words
-from chemu.records.drafts import Item
-from chemu.records.folding import head_of, is_salt_alone
+from chemu.records import sorts, words
+from chemu.records.drafts import Item, head_of
+from chemu.records.forms import is_salt_alone
 from chemu.records.passage import Passage
-from chemu.records.words import any_of
+from chemu.records.vocabulary import any_of
 
 BE = r"(?:was|were|is|are|be|been|being)"
 ADVERBS = r"(?: (?:\w+ly|so|likewise|again|in (?:this|same|like) (?:way|manner)))*"
@@ -92,7 +92,7 @@ def has_yield(item: Item) -> bool:
         or item.has("mL")
         or item.has("equiv")
         or item.kind == "name"
-        and words.is_reagent(item.name)
+        and sorts.is_reagent(item.name)
         and not item.before.endswith(("gave ", "give "))
     ):
         return False
@@ -105,15 +105,15 @@ def _may_be_product(item: Item) -> bool:
         or item.kind == "citation"
         or item.is_slot
         or _NOT_A_PRODUCT.match(item.after)
-        or words.is_workup_aid(item.name)
+        or sorts.is_workup_aid(item.name)
     ):
         return False
-    if words.is_solvent(item.name) and item.tag != "REACTION_PRODUCT" and not item.has("g"):
+    if sorts.is_solvent(item.name) and item.tag != "REACTION_PRODUCT" and not item.has("g"):
         return False
     if not item.is_measured and (
         item.before.endswith("precipitated ")
         or re.match(r" (?:was|is|were|are) (?:removed|discarded|filtered off)", item.after)
-        and words.is_reagent(item.name)
+        and sorts.is_reagent(item.name)
     ):
         return False
     return not (_GIVES_AFTER.match(item.after) and not AFTER_GIVING.search(item.before))
@@ -125,7 +125,7 @@ def is_product(item: Item) -> bool:
     if not _may_be_product(item):
         return False
     is_listed = re.fullmatch(r"(?:fraction \w+: )?", item.before) and re.match(r"[;:,] yield\b", item.after)
-    if is_listed and (item.kind == "name" and not words.is_shorthand(item.name) or words.is_isomer(item.name)):
+    if is_listed and (item.kind == "name" and not words.is_shorthand(item.name) or sorts.is_isomer(item.name)):
         return True
     is_put_in = _PUT_IN.match(item.after)
     if cue := AFTER_GIVING.search(item.before):
@@ -145,7 +145,7 @@ def is_product(item: Item) -> bool:
     if item.previous and head_of(item.previous).use == "product" and _JOINED.search(item.before):
         if re.search(r"^(?:for \w+ of|to prepare) §, $", item.before):
             return False
-        return item.is_measured or item.is_specific and not words.is_solvent(item.name)
+        return item.is_measured or item.is_specific and not sorts.is_solvent(item.name)
     if (
         item.kind == "title"
         or item.is_specific
@@ -202,8 +202,8 @@ def guess_product(passage: Passage) -> None:
         for item in candidates
         if item.start > last
         and item.kind == "name"
-        and not words.is_reagent(item.name)
-        and not words.is_solvent(item.name)
+        and not sorts.is_reagent(item.name)
+        and not sorts.is_solvent(item.name)
         and item.tag in (None, "STARTING_MATERIAL")
         and len(item.name) > 11
     ]
@@ -217,8 +217,8 @@ def is_denied(item: Item, earlier: set[str]) -> bool:
     is_new = (
         item.is_specific
         and not item.keys & earlier
-        and not words.is_solvent(item.name)
-        and not words.is_reagent(item.name)
+        and not sorts.is_solvent(item.name)
+        and not sorts.is_reagent(item.name)
     )
     return bool(_NONE_OF.search(item.before) or _NOT_FOUND.match(item.after) or is_new and _NEGATED.search(item.before))
 

@@ -9,7 +9,8 @@ from chemu.chemistry.quantities import Quantity, find_amounts
 from chemu.records.drafts import Aside, Item
 from chemu.records.mentions import find_items
 from chemu.records.name_runs import closing_bracket
-from chemu.records.words import FILLERS
+from chemu.records.vocabulary import FILLERS
+from chemu.records.words import remembered
 from chemu.schema import Link, Mention
 from chemu.text.sentences import sentence_starts
 
@@ -29,9 +30,14 @@ _CONTEXT = 200
 _DEEPEST_ASIDE = 3
 
 
-class Tags(NamedTuple):
-    """The model's findings, in offsets of the normal text. `mentions` are in order."""
+class Tagged(NamedTuple):
+    """The normal text with the model's findings. `mentions` are in order.
 
+    Searching `lower` is several times quicker than ignoring case in `text`.
+    """
+
+    text: str
+    lower: str
     mentions: list[Mention]
     links: dict[Mention, list[Link]]
 
@@ -39,6 +45,7 @@ class Tags(NamedTuple):
         return self.mentions[bisect_left(self.mentions, (start,)) : bisect_left(self.mentions, (end,))]
 
 
+@remembered
 def _outline_words(text: str) -> str:
     return re.sub(r" +(?=[ ,.;:])", "", _FILLERS.sub("", text.lower().replace("[", "").replace("]", "")))
 
@@ -50,13 +57,15 @@ class Passage:
     substance, ¤ for a word such as "solid", and ¶ for another procedure: "§ in § was stirred to give § as ¤".
     """
 
-    def __init__(self, text: str, start: int, end: int, tags: Tags) -> None:
-        self.text, self.start, self.end, self.tags = text, start, end, tags
-        self.quantities = list(find_amounts(text, start, end))
-        self.items = find_items(text, start, end, self.quantities, tags.between(start, end))
+    def __init__(self, tagged: Tagged, start: int, end: int) -> None:
+        self.tagged, self.text, self.lower, self.start, self.end = tagged, tagged.text, tagged.lower, start, end
+        self.quantities = list(find_amounts(self.text, start, end))
+        self.items = find_items(self.text, start, end, self.quantities, tagged.between(start, end))
         self.asides: list[Aside] = []
         self._atoms: list[Item | Quantity] = sorted((*self.items, *self.quantities), key=lambda atom: atom.start)
         self._atom_starts = [atom.start for atom in self._atoms]
+        self._item_starts = [item.start for item in self.items]
+        self._quantity_starts = [quantity.start for quantity in self.quantities]
         self.sentence_starts = self._sentence_starts()
         self.outlines = [self._outline(*bounds, None, 0) for bounds in self.sentences]
         self.data = list(self._data())
@@ -75,14 +84,14 @@ class Passage:
         return self.sentence_starts[i], self.sentence_starts[i + 1] if i + 1 < len(self.sentence_starts) else self.end
 
     def items_in(self, start: int, end: int) -> list[Item]:
-        return [atom for atom in self._atoms_in(start, end) if isinstance(atom, Item)]
+        return self.items[bisect_left(self._item_starts, start) : bisect_left(self._item_starts, end)]
 
     def asides_in(self, start: int, end: int) -> list[Aside]:
         first, last = (bisect_left(self.asides, offset, key=lambda aside: aside.start) for offset in (start, end))
         return self.asides[first:last]
 
     def quantities_in(self, start: int, end: int) -> list[Quantity]:
-        return [atom for atom in self._atoms_in(start, end) if isinstance(atom, Quantity)]
+        return self.quantities[bisect_left(self._quantity_starts, start) : bisect_left(self._quantity_starts, end)]
 
     def text_before(self, offset: int, length: int = 40) -> str:
         return self.text[max(self.start, offset - length) : offset]
@@ -129,6 +138,8 @@ class Passage:
         return sorted(starts | {self.start})
 
     def _outline(self, start: int, end: int, aside: Aside | None, depth: int) -> str:
+        if aside and not self.items_in(start, end) and not _OPENING.search(self.text, start, end):
+            return ""  # only numbers
         remarks = [Aside(*bounds) for bounds in self._remarks(start, end)] if depth < _DEEPEST_ASIDE else []
         pieces, items, pending, at = [], [], "", start
         for part in sorted((*self._atoms_in(start, end), *remarks), key=lambda part: part.start):

@@ -1,13 +1,15 @@
 """Reads one section into drafts of its reactions."""
 
 import re
+from functools import partial
 
 from chemu.records.actions import find_actions, find_peaks
 from chemu.records.amounts import attach_amounts
-from chemu.records.drafts import Draft, Item, Section
-from chemu.records.folding import fold, head_of, note_form
+from chemu.records.drafts import Draft, Item, Section, head_of
+from chemu.records.folding import fold
+from chemu.records.forms import note_form
 from chemu.records.inputs import find_inputs
-from chemu.records.passage import Passage, Tags
+from chemu.records.passage import Passage, Tagged
 from chemu.records.products import find_products
 from chemu.records.sections import line_above
 from chemu.records.stages import drop_analyses, drop_borrowed_syntheses, drop_rerun, find_title, stage_bounds
@@ -16,12 +18,12 @@ from chemu.records.uses import mark_uses
 
 _MELTS = re.compile(r"\b[MmBb]\.? ?[Pp]t?\b\.?[ :=,]*\(?\d|(?i:(?:melting|boiling) (?:point|at))")
 _AS_BEFORE = re.compile(
-    r"(?i:\b(?:similarly|likewise|analogously)\b|\b(?:same|similar|like|analogous|identical|this|above"
+    r"\b(?:similarly|likewise|analogously)\b|\b(?:same|similar|like|analogous|identical|this|above"
     r"|foregoing|preceding|previous) (?:general )?"
     r"(?:way|manner|method|procedure|fashion|process|conditions|route|experiment)|as (?:described )?(?:above"
-    r"|before)|\b(?:was|is) (?:repeated|run again)|general (?:procedure|method))"
+    r"|before)|\b(?:was|is) (?:repeated|run again)|general (?:procedure|method)"
 )
-_REPEATED = re.compile(r"(?i:repeat|repetition|run again|re-?run|duplicated|except|exception|\bbut\b)")
+_REPEATED = re.compile(r"repeat|repetition|run again|re-?run|duplicated|except|but\b(?<!\wbut)")
 _SIDE_BY_SIDE = re.compile(
     r"(?:from|§ and) §|§ (?:and §|gave|gives|afford|yield|furnish|provid|produc|was converted|→|->)"
 )
@@ -84,20 +86,20 @@ def _is_template(text: str, draft: Draft) -> bool:
     )
 
 
-def _take_name_above(text: str, section: Section, tags: Tags) -> None:
+def _take_name_above(tagged: Tagged, section: Section) -> None:
     """Some patents print the product's name above the example's label."""
     products = section.drafts[-1].products
     if section.steps or not section.label or section.label.is_step or len(products) != 1:
         return
-    if products[0].kind in ("title", "vague", "generic") and (line := line_above(text, section)):
-        above = Passage(text, *line, tags)
+    if products[0].kind in ("title", "vague", "generic") and (line := line_above(tagged.text, section)):
+        above = Passage(tagged, *line)
         if [(item.kind, item.start, item.end) for item in above.items] == [("name", *line)]:
             products[0].refer_to(above.items[0])
 
 
-def read_section(text: str, section: Section, tags: Tags) -> None:
+def read_section(tagged: Tagged, section: Section) -> None:
     """Sets the section's title and drafts."""
-    passage = Passage(text, section.body, section.end, tags)
+    text, passage = tagged.text, Passage(tagged, section.body, section.end)
     attach_amounts(passage)
     fold(passage)
     titles = find_title(passage, section)
@@ -116,8 +118,8 @@ def read_section(text: str, section: Section, tags: Tags) -> None:
         draft.replaced = [item for item in items if item.use == "replaced"]
         draft.models += [item.citation for item in draft.replaced if item.citation and not draft.models]
         draft.has_data = any(start <= at < end for at, _ in passage.data) or bool(_MELTS.search(text, start, end))
-        draft.follows_previous = bool(_AS_BEFORE.search(text, start, end))
-        draft.is_repeat = bool(_REPEATED.search(text, start, end))
+        draft.follows_previous = bool(_AS_BEFORE.search(tagged.lower, start, end))
+        draft.is_repeat = bool(_REPEATED.search(tagged.lower, start, end))
         # "A gave B, and C gave D" and "B from A, D from C" are runs side by side, not one after the other.
         outlines = [item.before[-6:] + "§" + item.after[:14] for item in items if item.use == "input"]
         draft.is_parallel = bool(section.drafts and outlines) and all(map(_SIDE_BY_SIDE.search, outlines))
@@ -133,8 +135,8 @@ def read_section(text: str, section: Section, tags: Tags) -> None:
         for product in draft.products if draft.status == "prophetic" else ():
             product.yield_percent, product.yield_qualifiers = None, ()
         draft.is_template = draft.status != "failed" and _is_template(text, draft)
-        draft.actions = find_actions(passage, draft)
+        draft.find_actions = partial(find_actions, passage, draft)
         draft.peaks = find_peaks(text, start, end)
         section.drafts.append(draft)
     if not titles:
-        _take_name_above(text, section, tags)
+        _take_name_above(tagged, section)

@@ -3,10 +3,10 @@
 import re
 
 from chemu.chemistry.quantities import Quantity
-from chemu.records import words
+from chemu.records import sorts
 from chemu.records.amounts import is_crop
-from chemu.records.drafts import Draft, Item
-from chemu.records.folding import head_of, is_salt_alone, note_form
+from chemu.records.drafts import Draft, Item, head_of
+from chemu.records.forms import is_salt_alone, note_form
 from chemu.records.passage import Passage, within
 from chemu.records.stages import SEPARATES, is_salt_of, same_substance
 from chemu.records.yields import find_yields, give_yields
@@ -46,7 +46,7 @@ def _identify(text: str, mentions: list[Item], titles: list[Item], inputs: list[
         )
     ):
         named.insert(0, pointer)
-    isomers = [item for item in unnamed if words.is_isomer(item.name) and re.match(r"[;:,] yield", item.after)]
+    isomers = [item for item in unnamed if sorts.is_isomer(item.name) and re.match(r"[;:,] yield", item.after)]
     if not named and len(isomers) > 1:
         named = isomers
     elif not named and len(titles) > 1:

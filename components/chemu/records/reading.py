@@ -7,12 +7,13 @@ from chemu.records import words
 from chemu.records.drafts import Draft, Item, Section
 from chemu.records.inheritance import follow_models
 from chemu.records.normal_text import NormalText
-from chemu.records.passage import Tags
+from chemu.records.passage import Tagged
 from chemu.records.procedure import read_section
 from chemu.records.references import Index
 from chemu.records.sections import find_sections
 from chemu.records.tables import read_table
 from chemu.schema import Link, Mention
+from chemu.text.headings import lower_case
 
 _LONGEST_OUTSIDE = 600
 _BIOLOGY = re.compile(
@@ -28,13 +29,14 @@ class Reading(NamedTuple):
     skipped_rows: list[tuple[int, int]]
 
 
-def _in_normal_text(normal: NormalText, mentions: list[Mention], links: list[Link]) -> Tags:
+def _in_normal_text(normal: NormalText, mentions: list[Mention], links: list[Link]) -> Tagged:
     moved = {each: Mention(normal.from_given(each.start), normal.from_given(each.end), each.label) for each in mentions}
     by_argument: dict[Mention, list[Link]] = {}
     for trigger, argument, label in links:
         if trigger in moved and argument in moved:
             by_argument.setdefault(moved[argument], []).append(Link(moved[trigger], moved[argument], label))
-    return Tags(sorted(each for each in moved.values() if each.start < each.end), by_argument)
+    in_order = sorted(each for each in moved.values() if each.start < each.end)
+    return Tagged(normal.text, lower_case(normal.text), in_order, by_argument)
 
 
 def _is_unfinished(earlier: Section, section: Section) -> bool:
@@ -118,7 +120,7 @@ def _is_reaction(text: str, draft: Draft) -> bool:
         return bool(draft.inputs or draft.models)
     return (
         any(item.is_measured for item in own)
-        and bool(draft.actions or len(own) > 1)
+        and bool(len(own) > 1 or draft.find_actions())
         or bool(draft.models)
         and any(item.is_measured or item.kind != "reference" or item.labels for item in own)
         or len(draft.with_role("reactant", "reagent")) > 1
@@ -128,13 +130,13 @@ def _is_reaction(text: str, draft: Draft) -> bool:
 
 def read_reactions(text: str, procedures: list[tuple[int, int]], mentions: list[Mention], links: list[Link]) -> Reading:
     normal = NormalText(text)
-    tags = _in_normal_text(normal, mentions, links)
+    tagged = _in_normal_text(normal, mentions, links)
     bounds = [(normal.from_given(start), normal.from_given(end)) for start, end in procedures]
     sections: list[Section] = []
     skipped = []
     for section in find_sections(normal.text, bounds):
         if section.is_table:
-            skipped += read_table(normal.text, section, tags)
+            skipped += read_table(tagged, section)
         elif section.is_caption:
             continue
         elif section.procedure or section.is_entry or section.end - section.body < _LONGEST_OUTSIDE:
@@ -143,7 +145,7 @@ def read_reactions(text: str, procedures: list[tuple[int, int]], mentions: list[
                     section.parent.steps.remove(section)
                 sections[-1].end = section.end
                 section = sections.pop()
-            read_section(normal.text, section, tags)
+            read_section(tagged, section)
         sections.append(section)
     index = Index(sections)
     drafts = [draft for section in sections for draft in section.drafts]

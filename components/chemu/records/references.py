@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from chemu.records import words
+from chemu.records import sorts
 from chemu.records.drafts import Draft, Item, Link, Section, name_key
 from chemu.text.headings import Label
 
@@ -165,7 +165,7 @@ class Index:
             ):
                 made = _last_product(earlier)
                 target = (
-                    earlier if made and (item.kind != "generic" or words.is_a(made.origin.name, item.name)) else None
+                    earlier if made and (item.kind != "generic" or sorts.is_a(made.origin.name, item.name)) else None
                 )
         if target and item.kind != "name" and not item.source and (product := _last_product(target)):
             item.refer_to(product)

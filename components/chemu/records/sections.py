@@ -8,16 +8,16 @@ from chemu.chemistry.quantities import find_amounts
 from chemu.records.drafts import Section
 from chemu.records.mentions import NOT_NUMBERS
 from chemu.records.words import is_chemical
-from chemu.text.headings import STEP, Label, heading
+from chemu.text.headings import STEP, Label, heading, lower_case
 
 _LINE = re.compile(r"[^\n]+")
 _INLINE_LABEL = re.compile(
-    r"(?<=[.:;]) (?:and )?(?=\(?(?:[a-z]|[ivx]{2,4})\) \S|\(\d\d?\) [A-Z\d]|(?:Step|Stage|Part|Run"
+    r" (?<=[.:;] )(?:and )?(?=\(?(?:[a-z]|[ivx]{2,4})\) \S|\(\d\d?\) [A-Z\d]|(?:Step|Stage|Part|Run"
     r"|Entry) \(?\w{1,3}[:.)] )"
 )
 _SUBNUMBER = re.compile(r"(\d{1,3}\.\d{1,2}[a-z]?) ")
 _APPLIED = re.compile(
-    r"(?<=\.) (?=(?:By|Using|Following|In|With|Applying|According to) (?:this|the (?:same|above)|[Gg]eneral"
+    r" (?<=\. )(?=(?:By|Using|Following|In|With|Applying|According to) (?:this|the (?:same|above)|[Gg]eneral"
     r"|Method|Procedure)|Thus\b|For example|The following)"
 )
 _BULLET = re.compile(r"[-*·] ?(?=\S)|(?:Entry|No\.) \w{1,3}[:.] ")
@@ -35,8 +35,8 @@ _ALIKE = re.compile(
     r"|procedure|\bmethod|\bthus\b|\balso\b)"
 )
 _TEMPLATE = re.compile(
-    r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol)|\b(?:appropriate|requisite"
-    r"|respective)\b(?! fraction))"
+    r"(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol)|\b(?:appropriate|requisite"
+    r"|respective)\b(?! fraction)"
 )
 _GOES_ON = re.compile(
     r"(?:The|This|These|That|It|After|Then|A|An|To|On|Upon|When|Yield|Isolated|Purif\w+|Recryst\w+|Evapor\w+"
@@ -109,8 +109,8 @@ def _pieces(text: str, borders: list[int]) -> Iterator[tuple[int, int]]:
                 for gap in _INLINE_LABEL.finditer(text, start, end)
                 if text.rfind("(", start, gap.start()) <= text.rfind(")", start, gap.start())
             }
-            if template := _TEMPLATE.search(text, start, end):
-                cuts |= {gap.start(): gap.end() for gap in _APPLIED.finditer(text, template.end(), end)}
+            if _APPLIED.search(line[0]) and (template := _TEMPLATE.search(lower_case(line[0]))):
+                cuts |= {gap.start(): gap.end() for gap in _APPLIED.finditer(text, start + template.end(), end)}
             colon = line[0].find(": ", max(0, line[0].find("ollowing")))
             if colon > 20 and _is_lead_in(line[0][: colon + 1]) and _opens_with_name(line[0][colon + 2 :]):
                 cuts[start + colon + 1] = start + colon + 2
@@ -229,7 +229,7 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
             current.is_caption = False
         if is_lead_in and current:
             current.is_lead_in = True
-        if is_lead_in or (procedure and not is_row and _TEMPLATE.search(line)):
+        if is_lead_in or (procedure and not is_row and end + 1 < len(text) and _TEMPLATE.search(line.lower())):
             in_list = True
         elif head and not head[0].is_step and procedure and len(head[1]) > 500:
             in_list = False

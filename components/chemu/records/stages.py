@@ -3,11 +3,11 @@
 import re
 from itertools import pairwise
 
-from chemu.records import words
+from chemu.records import sorts
 from chemu.records.drafts import Item, Section
-from chemu.records.folding import is_salt_alone
-from chemu.records.inputs import WORKUP_VERB
+from chemu.records.forms import is_salt_alone
 from chemu.records.passage import Passage
+from chemu.records.roles import WORKUP_VERB
 
 _ANNOUNCED = re.compile(
     r"(?:[\w ]{0,30}\b(?:preparation|synthesis|production|manufacture|formation) of:? |[^a-z§¤]*(?:[§¶]:? )?)"
@@ -160,7 +160,8 @@ def drop_analyses(passage: Passage) -> None:
     stretches = [
         bounds
         for bounds in passage.sentences
-        if _SPECTRUM.search(text, *bounds) and not (_HANDLES.search(text, *bounds) or WORKUP_VERB.search(text, *bounds))
+        if _SPECTRUM.search(text, *bounds)
+        and not (_HANDLES.search(text, *bounds) or WORKUP_VERB.search(passage.lower, *bounds))
     ]
     result = _YIELD.search(text, passage.start, passage.end)
     if result and (aliquot := _ALIQUOT.search(text, result.end(), passage.end)):
@@ -201,8 +202,8 @@ def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int |
         if item.use == "input"
         and item.is_specific
         and not item.aside
-        and not words.is_solvent(item.name)
-        and not words.is_workup_aid(item.name)
+        and not sorts.is_solvent(item.name)
+        and not sorts.is_workup_aid(item.name)
         and (
             re.match(" (?:g[ia]ve|afford|yield|furnish|provid|produce)", item.after)
             or item.has("mmol")
@@ -210,7 +211,7 @@ def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int |
             or item.has("equiv")
             or item.tag in ("STARTING_MATERIAL", "REAGENT_CATALYST")
             or item.tag is None
-            and not words.is_reagent(item.name)
+            and not sorts.is_reagent(item.name)
         )
     ]
     verb = _REACTS.search(passage.text, first.reach, second.start)

@@ -2,16 +2,16 @@
 
 import re
 
-from chemu.records.drafts import Draft, Section
+from chemu.records.drafts import Draft, Item, Section
 from chemu.records.passage import Passage
 from chemu.records.types import Status
 
 _DECLARED = re.compile(
-    r"(?i:\b(?:prophetic|hypothetical|paper example|constructive example|(?:proposed|planned|predicted"
+    r"\b(?:prophetic|hypothetical|paper example|constructive example|(?:proposed|planned|predicted"
     r"|prospective|theoretical|contemplated) (?:example|synthesis|preparation|procedure|route|experiment))"
     r"|\((?:proposed|planned|predicted|prospective|not (?:performed|carried out))\)"
     r"|\bno experiment|\b(?:not|never) (?:yet |actually |been )*(?:carried out|performed|conducted|run"
-    r"|attempted|reduced to practice)\b|yet to be)"
+    r"|attempted|reduced to practice)\b|yet to be"
 )
 _PROPOSED = re.compile(
     r"\b(?:will|would|can|could|may|might|should|shall|(?:is|are) to)(?: (?:then|also|\w+ly))? "
@@ -23,17 +23,18 @@ _PROPOSED = re.compile(
     r"|predicted|projected|target|estimated) yield)"
 )
 _FAILED = re.compile(
-    r"(?i:\bno (?:\w+ )?(?:reaction|conversion|coupling|product|change)\b(?! (?:was )?(?:remain|left))"
+    r"\bno (?:\w+ )?(?:reaction|conversion|coupling|product|change)\b(?! (?:was )?(?:remain|left))"
     r"|\b(?:did|does|would) not (?:react|proceed|occur|take place|work|succeed)"
     r"|\bfail(?:ed|s|ure)\b(?! to (?:crystal|dissolv|precipit|solidif|separat)| into)|\bin vain|\bto no avail"
     r"|\bnothing (?:had |was )?(?:happened|formed|reacted|obtained|isolated)|\b(?:remained|was) (?:inert"
     r"|unreactive)|\bunsuccessful|without success"
     r"|\bonly (?:the |unreacted |unchanged |recovered )*(?:starting|decomposition|tar\b|intractable|unreacted"
     r"|unchanged)|recovered (?:unchanged|quantitatively|intact)"
-    r"|(?<![\d.-])0 ?% (?:yield|conversion)|(?:yield|conversion)(?:[ :=]|of|was)+(?:0 ?%|zero|nil))"
+    r"|(?<![\d.-])0 ?% (?:yield|conversion)|(?:yield|conversion)(?:[ :=]|of|was)+(?:0 ?%|zero|nil)"
 )
-
-
+_PAST = re.compile(r"\b(?:was|were) \w+ed\b|\bgave\b")
+_EXPECTED = re.compile(r"\b(?:will|would|should|expect\w*|anticipat\w+|predict\w*|projected|(?:is|are) to be)\b")
+_ATTEMPTED = re.compile("attempt|tried|effort|intended|hope of|aim of|view to")
 _ONLY_LOSSES = re.compile(
     r"\b(?:intractable|complex mixture|(?:extensive|complete) decomposition|(?:starting materials?|substrate) "
     r"(?:was|were) (?:\w+ )?recovered)"
@@ -46,12 +47,13 @@ def _is_declared_prophetic(text: str, section: Section | None) -> bool:
     )
 
 
-def find_status(passage: Passage, draft: Draft) -> Status:
-    if _is_declared_prophetic(passage.text, draft.section):
-        return "prophetic"
+def _has_failed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
+    # A weight of "the ester" after a failure is that of the starting material.
+    if any(
+        each.origin.is_specific or re.search(r"g[ia]ve|afford|yield|obtain|provid", each.before) for each in weighed
+    ):
+        return False
     items = passage.items_in(draft.start, draft.end)
-    weighed = [each for each in draft.products if each.is_measured or each.yield_percent and each.yield_percent.value]
-    has_result = bool(weighed)
     # "No starting material remained" is a success.
     denied = [
         item
@@ -74,30 +76,27 @@ def find_status(passage: Passage, draft: Draft) -> Status:
         and not any(item.keys & each.keys for each in denied)
         for item in items
     )
-    failure = _FAILED.search(passage.text, draft.start, draft.end)
+    failure = _FAILED.search(passage.lower, draft.start, draft.end)
     if not failure and not draft.products and not draft.is_repeat:
         failure = _ONLY_LOSSES.search(passage.text, draft.start, draft.end)
-    attempted = re.search(
-        r"(?i:attempt|tried|effort|intended|hope of|aim of|view to)", passage.text[draft.section.start : draft.end]
+    if not (denied or failure):
+        return False
+    last = max([*(item.start for item in denied), failure.start() if failure else 0])
+    return bool(_ATTEMPTED.search(passage.lower, draft.section.start, draft.end)) or not (
+        is_named
+        and (draft.has_data or any(item.use == "product" and item.start > last for item in items))
+        or draft.has_data
+        and not denied
     )
-    # A weight of "the ester" after a failure is that of the starting material.
-    if (denied or failure) and not any(
-        each.origin.is_specific or re.search(r"g[ia]ve|afford|yield|obtain|provid", each.before) for each in weighed
-    ):
-        last = max([*(item.start for item in denied), failure.start() if failure else 0])
-        if attempted or not (
-            is_named
-            and (draft.has_data or any(item.use == "product" and item.start > last for item in items))
-            or draft.has_data
-            and not denied
-        ):
-            return "failed"
-    if _PROPOSED.search(passage.text, draft.start, draft.end) and not (draft.has_data and has_result):
-        is_past = re.search(r"\b(?:was|were) \w+ed\b|\bgave\b", passage.text[draft.start : draft.end])
-        is_expected = re.search(
-            r"\b(?:will|would|should|expect\w*|anticipat\w+|predict\w*|projected|(?:is|are) to be)\b",
-            passage.text[draft.start : draft.end],
-        )
-        if not is_past and (is_expected or not (has_result or draft.has_data)):
-            return "prophetic"
-    return "performed"
+
+
+def find_status(passage: Passage, draft: Draft) -> Status:
+    if _is_declared_prophetic(passage.lower, draft.section):
+        return "prophetic"
+    weighed = [each for each in draft.products if each.is_measured or each.yield_percent and each.yield_percent.value]
+    if _has_failed(passage, draft, weighed):
+        return "failed"
+    text = passage.text[draft.start : draft.end]
+    if draft.has_data and weighed or _PAST.search(text) or not _PROPOSED.search(text):
+        return "performed"
+    return "prophetic" if _EXPECTED.search(text) or not (weighed or draft.has_data) else "performed"

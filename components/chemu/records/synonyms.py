@@ -1,10 +1,10 @@
 """Tells two spellings of a common substance to be one, without Java or RDKit, which records load only on demand."""
 
 import re
-from functools import lru_cache
 
 from chemu.chemistry.dictionary import dictionary_smiles
 from chemu.records.drafts import name_key
+from chemu.records.words import remembered
 
 _HALOALKANE = re.compile(r"(?:1(?=.*(?:prop|but)))?(chlor|brom|iod)o(meth|eth|prop|but)ane")
 # Same structure, but another thing to a chemist.
@@ -34,7 +34,7 @@ _SPELLINGS = {
 }
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered
 def common_key(name: str) -> str:
     """Equal for "iodomethane", "methyl iodide" and "MeI"."""
     key = name_key(name)

@@ -8,8 +8,9 @@ from chemu.records import words
 from chemu.records.actions import find_peaks
 from chemu.records.amounts import attach_amounts
 from chemu.records.drafts import Action, Draft, Item, Section
-from chemu.records.folding import fold, note_form
-from chemu.records.passage import Passage, Tags
+from chemu.records.folding import fold
+from chemu.records.forms import note_form
+from chemu.records.passage import Passage, Tagged
 from chemu.records.types import Role
 
 _COLUMNS = {
@@ -64,8 +65,8 @@ def _rows(text: str, section: Section) -> list[list[Cell]]:
     return rows
 
 
-def _compounds(text: str, cell: Cell, tags: Tags) -> list[Item]:
-    passage = Passage(text, cell.start, cell.end, tags)
+def _compounds(tagged: Tagged, cell: Cell) -> list[Item]:
+    passage = Passage(tagged, cell.start, cell.end)
     attach_amounts(passage)
     fold(passage)
     # "4-Cl" and "phenyl" are substituents.
@@ -178,12 +179,13 @@ def _read_row(
         )
         product.ee = ee and ee.value
     if settings:
-        draft.actions = [Action(draft.start, draft.start, False, [], settings)]
+        draft.find_actions = lambda: [Action(draft.start, draft.start, False, [], settings)]
     return draft
 
 
-def read_table(text: str, section: Section, tags: Tags) -> list[tuple[int, int]]:
+def read_table(tagged: Tagged, section: Section) -> list[tuple[int, int]]:
     """Sets the section's drafts. Returns the rows of a table of reactions that gave none."""
+    text = tagged.text
     header, *rows = _rows(text, section)
     if (
         rows
@@ -210,7 +212,7 @@ def read_table(text: str, section: Section, tags: Tags) -> list[tuple[int, int]]
         bool(re.search("[A-Za-z]", cell.text)) and not re.search("NMR", cell.text) for row in rows for cell in row
     ]
     flags = iter(could_name)
-    compounds = [[_compounds(text, cell, tags) if next(flags) else [] for cell in row] for row in rows]
+    compounds = [[_compounds(tagged, cell) if next(flags) else [] for cell in row] for row in rows]
     named = [
         2 * sum(any(map(_is_spelled_out, row[i])) for row in compounds if i < len(row)) >= len(rows)
         for i in range(len(header))

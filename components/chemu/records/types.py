@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from spacy.tokens import Doc, Span
 
+from chemu.chemistry.quantities import Quantity
 from chemu.results import span_of
 from chemu.schema import Mention
 
@@ -16,22 +17,8 @@ if TYPE_CHECKING:
 
 Role = Literal["reactant", "reagent", "solvent", "workup", "product"]
 Status = Literal["performed", "prophetic", "failed"]
+Amount = Quantity
 CHECK_NAMES = ("mass_moles", "yield", "mass_spectrum", "elements")
-
-
-@dataclass(frozen=True)
-class Amount:
-    """In g, mL, mmol, equiv, M, N, mol%, %, parts or drops.
-
-    A range runs from `value` to `upper`. "3×50 mL" is 150 mL in 3 `portions`.
-    """
-
-    value: float
-    unit: str
-    start: int
-    end: int
-    upper: float | None = None
-    portions: int = 1
 
 
 @dataclass(frozen=True)
@@ -89,7 +76,7 @@ class Compound(_Located):
 
     name: str
     role: Role
-    find_structure: Callable[[], "Structure | None"] = field(repr=False)
+    find_structure: Callable[[], "Structure | None"] | None = field(repr=False)  # None if nothing names it
     amounts: tuple[Amount, ...] = ()
     inherited: bool = False
     refers_to: str | None = None
@@ -102,7 +89,7 @@ class Compound(_Located):
 
     @cached_property
     def structure(self) -> "Structure | None":
-        return self.find_structure()
+        return self.find_structure() if self.find_structure else None
 
     @property
     def smiles(self) -> str | None:
@@ -160,7 +147,7 @@ class Reaction(_Located):
     inputs: tuple[Compound, ...]
     products: tuple[Compound, ...]
     run_checks: Callable[["Reaction"], dict[str, Check]] = field(repr=False)
-    steps: tuple[Step, ...] = ()
+    find_steps: Callable[[], tuple[Step, ...]] = field(repr=False)
     links: tuple[ProcedureLink, ...] = ()
     peaks: tuple[Amount, ...] = ()
 
@@ -168,10 +155,17 @@ class Reaction(_Located):
         return [compound for compound in self.inputs if compound.role in roles]
 
     @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        return self.find_steps()
+
+    @cached_property
     def smiles(self) -> str | None:
         """reactants>agents>products. None unless there are reactants and products, and each has a structure."""
         reactants = self.with_role("reactant")
-        if not (reactants and self.products and all(each.smiles for each in (*reactants, *self.products))):
+        needed = (*self.products, *reactants)
+        if not (reactants and self.products and all(each.find_structure for each in needed)):
+            return None
+        if not all(each.smiles for each in needed):
             return None
         sides = (reactants, self.with_role("reagent", "solvent"), self.products)
         return ">".join(".".join(_distinct(each.smiles for each in side)) for side in sides)
@@ -201,10 +195,12 @@ def _distinct(values: Iterable[str | None]) -> list[str]:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Amount):
+        return value._asdict()
     if isinstance(value, tuple):
         return [_plain(each) for each in value]
     if isinstance(value, Compound | Step):
         return value.to_dict()
-    if isinstance(value, Amount | Condition | ProcedureLink):
+    if isinstance(value, Condition | ProcedureLink):
         return {name: _plain(each) for name, each in vars(value).items()}
     return value

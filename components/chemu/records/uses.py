@@ -2,9 +2,8 @@
 
 import re
 
-from chemu.records import words
-from chemu.records.drafts import Item
-from chemu.records.folding import head_of
+from chemu.records import sorts
+from chemu.records.drafts import Item, head_of
 from chemu.records.outcomes import (
     ADVERBS,
     AFTER_GIVING,
@@ -92,7 +91,7 @@ def _is_model(item: Item) -> bool:
         and not item.after.startswith(",")
         or item.has("mmol")
         or item.kind == "vague"
-        or words.is_solvent(item.name)
+        or sorts.is_solvent(item.name)
     ):
         return False
     if re.search(r"\b(?:as|how|way|manner) $", item.before) and re.match(

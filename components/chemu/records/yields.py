@@ -3,8 +3,7 @@
 import re
 
 from chemu.chemistry.quantities import NUMBER_WORDS, Quantity
-from chemu.records.drafts import Item
-from chemu.records.folding import head_of
+from chemu.records.drafts import Item, head_of
 from chemu.records.passage import Passage, within
 
 _OTHER_MEASURE = (
@@ -99,7 +98,7 @@ def find_yields(passage: Passage, start: int, end: int) -> list[tuple[Quantity, 
         for each in passage.quantities_in(aside.start, aside.end)
     }
     owners = bracketed | {amount: head_of(item) for item in passage.items_in(start, end) for amount in item.amounts}
-    tags = [tag for tag in passage.tags.between(start, end) if tag.label == "YIELD_PERCENT"]
+    tags = [tag for tag in passage.tagged.between(start, end) if tag.label == "YIELD_PERCENT"]
     return [
         (share, owners.get(share))
         for share in passage.quantities_in(start, end)
@@ -195,5 +194,5 @@ def give_yields(passage: Passage, mentions: list[Item], yields: list[tuple[Quant
     for match in _EE.finditer(passage.text, start, end):
         if not any(item.use == "input" and item.start < match.start() < item.reach for item in passage.items):
             head_of(_nearest(passage, match.start(), mentions)).ee = float(match[1] or match[2])
-    for match in _DR.finditer(passage.text, start, end):
+    for match in _DR.finditer(passage.text, start, end) if passage.text.find(":", start, end) >= 0 else ():
         head_of(_nearest(passage, match.start(), mentions)).dr = (match[1] or match[2]).replace(" ", "")

@@ -42,7 +42,9 @@ _MARKER = (
     rf"|(?P<open>{_ITEM})(?:\.?\)|:|\.(?=\s|$|[A-Z][a-z]{{2}})))"
 )
 _OPENING = re.compile(rf"[\[(<【]?\s*(?:{_NAMED}|{_ORDINAL})(?:\s*[\])>】])?|{_MARKER}")
-_MENTION = re.compile(rf"\b(?:{_NAMED}|{_ORDINAL})")
+_MENTION = re.compile(rf"\b(?=\w)(?:{_NAMED}|{_ORDINAL})")
+_ANY_NOUN = re.compile(rf"{_NOUN}|ex\b|prep\b|int\b(?<!\wint)|cpd\b")
+_LONGEST_QUALIFIERS = 60
 
 
 class Label(NamedTuple):
@@ -110,4 +112,11 @@ def heading(line: str) -> tuple[Label, str] | None:
 
 def mentioned_labels(text: str) -> Iterator[Label]:
     """Every label that has a word, anywhere in a text: two in "as in Example 3, step (b)"."""
-    return map(_label, _MENTION.finditer(text))
+    # Most procedures mention none, and their nouns are quicker to find.
+    noun = _ANY_NOUN.search(lower_case(text))
+    return map(_label, _MENTION.finditer(text, noun.start() - _LONGEST_QUALIFIERS) if noun else ())
+
+
+def lower_case(text: str) -> str:
+    """With the same offsets: the small form of "İ" alone has two characters."""
+    return text.replace("İ", "i").lower()

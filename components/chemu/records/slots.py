@@ -1,0 +1,50 @@
+"""Names that stand for any of several compounds: "the appropriate aniline" is not aniline."""
+
+import re
+
+from chemu.records import sorts
+from chemu.records.drafts import Item
+from chemu.records.passage import Passage
+
+_INDEFINITE = re.compile(
+    r"(?i:\b(?:appropriate(?:ly)?|requisite|respective|suitabl[ey]|relevant|chosen|selected|various|each|any"
+    r"|substituted|indicated|listed))(?: (?!with|in|and|by|of|to|for|from)[\w-]+)? $"
+)
+_INDEFINITE_AFTER = re.compile(
+    r"s? (?:derivatives?|analog\w*|component|of (?:the )?(?:general )?formula|of choice|of interest|in question"
+    r"|(?:(?:as )?(?:listed|shown|given|named|indicated|specified) )?(?:(?:of|in|from) (?:the )?[Tt]able"
+    r"|below))\b"
+)
+
+
+def is_slot(passage: Passage, item: Item) -> bool:
+    """Whether it stands for any of several compounds, as in a general procedure."""
+    before = passage.text_before(item.start)
+    if (
+        _INDEFINITE.search(before)
+        or _INDEFINITE_AFTER.match(passage.text_after(item.reach))
+        or _INDEFINITE_AFTER.match(passage.text_after(item.end))
+    ):
+        return not sorts.is_solvent(item.name)
+    if item.name.endswith(" derivative") and item.has("mmol") and before.endswith("corresponding "):
+        return True
+    is_class = item.kind == "generic" or sorts.is_family(item.name)
+    return (
+        is_class
+        and bool(re.search(r"\b[Aa]n? $", before))
+        and item.is_measured
+        and not re.match(r" (?:solution|suspension)", item.after)
+    )
+
+
+def is_indefinite(passage: Passage, item: Item) -> bool:
+    before = passage.text_before(item.start)
+    if item.name == "ether" and re.search(r"\b[Tt]his $", before):
+        return not re.match(r" (?:solution|layer|phase|extract)", item.after)
+    if before.endswith("corresponding "):
+        return not re.search(r"\d", item.name) and (
+            sorts.is_family(item.name) or " " not in item.name and len(item.name) < 14
+        )
+    if re.search(r"\b[Aa]n? $", before):
+        return sorts.is_family(item.name) and not re.match(r" (?:solution|suspension)", item.after)
+    return bool(re.search(r"\b(?:[Tt]he|[Tt]his|said|above|crude|resulting) $", before)) and sorts.is_family(item.name)
