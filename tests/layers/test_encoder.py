@@ -18,15 +18,19 @@ SHAPE = {"vocab_size": 50, "hidden_size": 32, "num_hidden_layers": 1, "num_atten
 SPECIAL = {"pad_token_id": 1, "bos_token_id": 2, "eos_token_id": 3, "cls_token_id": 2, "sep_token_id": 3}
 
 
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 0.001), ("bf16", 0.15), ("int8", 0.2)])
 @pytest.mark.parametrize("kind", ["bert", "roberta", "modernbert"])
-def test_any_encoder_predicts_what_its_network_does_in_fp32(kind):
+def test_any_encoder_predicts_what_its_network_does_in_fp32(kind, precision, tolerance):
     torch.manual_seed(0)
     network = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(kind, **SHAPE, **SPECIAL))
+    for weights in network.parameters():
+        weights.data += 0.1 * torch.randn_like(weights)
     encoder = Encoder(network, first_id=2, last_id=3, mask_id=4).eval()
+    encoder.precision = precision
     windows = [numpy.random.default_rng(length).integers(5, 50, length) for length in (1, 30, 300)]
     with torch.no_grad():
         for ids, vectors in zip(windows, encoder(windows), strict=True):
-            assert torch.allclose(vectors, network(torch.tensor([[2, *ids, 3]]))[0][0, 1:-1], atol=0.05)
+            assert torch.allclose(vectors, network(torch.tensor([[2, *ids, 3]]))[0][0, 1:-1], atol=tolerance)
         assert torch.equal(copy.deepcopy(encoder)(windows)[1], encoder(windows)[1])
 
 
@@ -34,7 +38,7 @@ def test_a_failed_call_leaves_the_next_one_working():
     network = transformers.AutoModel.from_config(transformers.AutoConfig.for_model("bert", **SHAPE))
     encoder = Encoder(network, first_id=2, last_id=3, mask_id=4).eval()
     (before,) = encoder([numpy.arange(9)])
-    with pytest.raises(RuntimeError):
+    with pytest.raises(ValueError, match="at most 512"):
         encoder([numpy.full(600, 5)])
     assert torch.equal(encoder([numpy.arange(9)])[0], before)
 

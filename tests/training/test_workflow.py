@@ -110,7 +110,7 @@ def test_every_paper_config_takes_a_step_with_a_small_encoder(project, tiny_enco
 def test_distillation_and_a_second_run_that_trains_nothing(project):
     for member in project.settings["teacher"].values():
         member.update(epochs=3, learn_rate=0.003)
-    project.settings["students"]["small"].update(layers=[0], feed_forward=16, epochs=3, learn_rate=0.003)
+    project.settings["students"]["small"].update(layers=[0], heads=1, feed_forward=16, epochs=3, learn_rate=0.003)
     workflow = (steps.convert, steps.teach, steps.label, steps.distil, steps.adopt_student, steps.evaluate)
     for step in workflow:
         step(project)

@@ -6,6 +6,7 @@ import torch
 import transformers
 
 from chemu.layers.encoder import Encoder
+from chemu.layers.networks import longest_input
 from chemu.text.wordpieces import Wordpiecer
 
 
@@ -20,6 +21,11 @@ def rebuild(*, config: str, tokenizer: str, unknown_id: int, **special_ids: int)
     return PretrainedEncoder(Encoder.from_config(config, **special_ids), tokenizer, unknown_id)
 
 
+def check_window(window: int, config: Any) -> None:
+    if not 8 <= window <= longest_input(config):
+        raise ValueError(f"The window must hold between 8 and {longest_input(config)} pieces, not {window}.")
+
+
 def fetch(
     name: str, overrides: dict[str, Any], *, window: int, new_pieces: int = 0
 ) -> tuple[PretrainedEncoder, dict[str, Any]]:
@@ -28,9 +34,7 @@ def fetch(
     # Overrides that this kind of encoder does not have are passed over.
     config = transformers.AutoConfig.from_pretrained(name, **overrides)
     network = transformers.AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
-    longest = min(tokenizer.model_max_length, network.config.max_position_embeddings)
-    if not 8 <= window <= longest:
-        raise ValueError(f"The window must hold between 8 and {longest} pieces for {name}, not {window}.")
+    check_window(window, network.config)
     if new_pieces:
         network.resize_token_embeddings(network.config.vocab_size + new_pieces, mean_resizing=False)
     special_ids = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy
@@ -15,6 +16,8 @@ from transformers.utils import ModelOutput
 
 from chemu.architectures import pretrained
 from chemu.architectures.shim import ModuleShim
+from chemu.layers.precision import PRECISIONS
+from chemu.layers.runtime import Job
 from chemu.text.passages import Passage, line_passages, procedure_passages
 from chemu.text.windows import plan_windows
 from chemu.text.wordpieces import Wordpiecer
@@ -37,6 +40,27 @@ class EncodedBatch:
 
 def transformer_data(vectors: Any, align: Ragged) -> TransformerData:
     return TransformerData(WordpieceBatch.empty(), ModelOutput(last_hidden_state=vectors), align)
+
+
+class _AwaitedData(TransformerData):
+    """Its vectors are still being computed. Reading them waits."""
+
+    def __init__(self, vectors: Any, align: Ragged, jobs: list[Job]) -> None:
+        super().__init__(WordpieceBatch.empty(), ModelOutput(last_hidden_state=vectors), align)
+        self._jobs = jobs
+
+    @property
+    def model_output(self) -> ModelOutput:
+        for job in self._jobs:
+            job.finish()
+        return self._output
+
+    @model_output.setter
+    def model_output(self, output: ModelOutput) -> None:
+        self._output = output
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TransformerData, (self.wordpieces, self.model_output, self.align)
 
 
 class _Reading(NamedTuple):
@@ -77,6 +101,7 @@ def windowed_encoder(
     overlap: int = 64,
     context: str = "snippet",
     masked: float = 0.0,
+    precision: str = "bf16",
     overrides: dict[str, Any] | None = None,
 ) -> Model[list[Doc], EncodedBatch]:
     """
@@ -85,11 +110,13 @@ def windowed_encoder(
     overlap: the wordpieces that neighbouring windows should share.
     context: "snippet" lets a window span a whole procedure; "line" ends it at every line break.
     masked: the share of wordpieces hidden in training.
+    precision: the lowest that may be used, where the processor is fast at it: "fp32", "bf16" or "int8".
     overrides: changes to the encoder's Hugging Face config.
     """
     if context not in _CONTEXTS:
         raise ValueError(f"context must be one of {list(_CONTEXTS)}, not {context!r}.")
-    settings = {"name": name, "window": window, "overlap": overlap, "context": context, "masked": masked}
+    if precision not in PRECISIONS:
+        raise ValueError(f"precision must be one of {list(PRECISIONS)}, not {precision!r}.")
     return Model(
         "windowed_encoder",
         _forward,
@@ -97,7 +124,7 @@ def windowed_encoder(
         dims={"nO": None},
         shims=[ModuleShim(pretrained.rebuild, storage=torch.float16)],
         # Not plain data, so that thinc does not save it: a config given on loading must win.
-        attrs={"settings": _Settings(**settings, overrides=overrides or {})},  # type: ignore[arg-type]
+        attrs={"settings": _Settings(name, window, overlap, context, masked, precision, overrides or {})},
     )
 
 
@@ -108,6 +135,7 @@ class _Settings:
     overlap: int
     context: str
     masked: float
+    precision: str
     overrides: dict[str, Any]
 
 
@@ -118,17 +146,34 @@ def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", shim.module.encoder.width, force=True)
 
 
+def _start(encoder: Any, readings: list[_Reading], alignments: list[Ragged]) -> list[TransformerData]:
+    tables = [numpy.empty((1, len(align.data), encoder.width), dtype="float16") for align in alignments]
+
+    def keep(reading: _Reading, vectors: numpy.ndarray) -> None:
+        rows = tables[reading.doc][0, reading.first_row : reading.first_row + len(reading.positions)]
+        # NumPy is far slower at rounding to half precision.
+        torch.from_numpy(rows).copy_(torch.from_numpy(vectors[reading.positions]))
+
+    jobs: list[list[Job]] = [[] for _ in alignments]
+    for reading in readings:
+        jobs[reading.doc].append(encoder.start(reading.ids, partial(keep, reading), among=len(readings)))
+    return list(map(_AwaitedData, tables, alignments, jobs))
+
+
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[EncodedBatch, Callable[[list[Any]], list[Doc]]]:
     shim: Any = model.shims[0]
     settings, module = model.attrs["settings"], shim.in_mode(is_train)
     encoder = module.encoder
-    if not 8 <= settings.window <= (longest := encoder.network.config.max_position_embeddings):
-        raise ValueError(f"The window must hold between 8 and {longest} pieces, not {settings.window}.")
+    encoder.precision = settings.precision
+    pretrained.check_window(settings.window, encoder.network.config)
     readings, alignments = [], []
     for index, doc in enumerate(docs):
         passages = _CONTEXTS[settings.context](doc)
         readings += _plan(index, doc, passages, module.wordpiecer, size=settings.window - 2, overlap=settings.overlap)
         alignments.append(_alignment(doc, passages))
+
+    if encoder.is_compiled:
+        return EncodedBatch(_start(encoder, readings, alignments)), lambda _: docs
 
     dtype = torch.float32 if is_train else torch.float16
     outputs = [

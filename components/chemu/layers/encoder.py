@@ -1,7 +1,8 @@
 """Any Hugging Face encoder, as a function from windows of piece ids to vectors."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy
@@ -9,8 +10,9 @@ import torch
 import transformers
 from spacy.util import minibatch
 
-from chemu.layers.precision import mixed_precision
-from chemu.layers.runtime import Runtime, can_run
+from chemu.layers.networks import drop_silent_heads, longest_input
+from chemu.layers.precision import cpu_precision, mixed_precision
+from chemu.layers.runtime import Job, Runtime, can_run
 
 # Padded pieces in one pass. A CPU is fastest while attention fits its cache.
 _BATCH_PIECES = {"cpu": 512, "cuda": 32_768}
@@ -27,6 +29,9 @@ class Encoder(torch.nn.Module):
         self.first_id, self.last_id, self.mask_id = first_id, last_id, mask_id
         if getattr(network, "pooler", None) is not None:
             network.pooler = None
+        drop_silent_heads(network)
+        # The lowest that may be used.
+        self.precision = "bf16"
         self._runtime: Runtime | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -52,7 +57,7 @@ class Encoder(torch.nn.Module):
         return self.network.device
 
     @property
-    def _is_compiled(self) -> bool:
+    def is_compiled(self) -> bool:
         return not self.training and self.device.type == "cpu" and can_run(self.network)
 
     def batches(self, lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -60,9 +65,8 @@ class Encoder(torch.nn.Module):
 
         A CPU predicts each window alone: a batch gains nothing there, and would shift the rounding.
         """
-        if self._is_compiled:
-            # Longest first, so that the cores finish together.
-            yield from minibatch(numpy.argsort(lengths)[::-1].tolist(), _QUEUED)
+        if self.is_compiled:
+            yield from minibatch(range(len(lengths)), _QUEUED)
             return
         limit = 0 if self.device.type == "cpu" and not self.training else _BATCH_PIECES.get(self.device.type, 4096)
         batch: list[int] = []
@@ -74,17 +78,30 @@ class Encoder(torch.nn.Module):
         if batch:
             yield batch
 
+    def _framed(self, ids: numpy.ndarray) -> numpy.ndarray:
+        if len(ids) + 2 > (longest := longest_input(self.network.config)):
+            raise ValueError(f"This encoder reads at most {longest} pieces, not {len(ids) + 2}.")
+        return numpy.concatenate([[self.first_id], ids, [self.last_id]])
+
+    def start(self, ids: numpy.ndarray, receive: Callable[[numpy.ndarray], None], *, among: int) -> Job:
+        """Begin on one of `among` windows, if `is_compiled`. Its vectors reach `receive` when the job is finished."""
+        precision = cpu_precision(self.precision)
+        if not self._runtime or self._runtime.precision != precision:
+            self._runtime = Runtime(self.network, precision)
+        return self._runtime.start(self._framed(ids), lambda vectors: receive(vectors[1:-1]), among=among)
+
     def forward(self, windows: Sequence[numpy.ndarray], *, masked: float = 0.0) -> list[torch.Tensor]:
         """A vector for each piece of each window. In training, a share of the pieces is hidden."""
+        if self.is_compiled:
+            outputs = [torch.empty(len(ids), self.width) for ids in windows]
+            receivers = (partial(numpy.copyto, output.numpy()) for output in outputs)
+            for job in list(map(partial(self.start, among=len(windows)), windows, receivers)):
+                job.finish()
+            return outputs
         if self.training and masked:
             windows = [numpy.where(numpy.random.random(len(ids)) < masked, self.mask_id, ids) for ids in windows]
-        inputs = [numpy.concatenate([[self.first_id], ids, [self.last_id]]) for ids in windows]
-        if self._is_compiled:
-            self._runtime = self._runtime or Runtime(self.network)
-            outputs = self._runtime(inputs)
-        else:
-            outputs = list(self._padded(inputs))
-        return [vectors[1 : len(ids) - 1].float() for vectors, ids in zip(outputs, inputs, strict=True)]
+        padded = self._padded(list(map(self._framed, windows)))
+        return [vectors[1 : 1 + len(ids)].float() for vectors, ids in zip(padded, windows, strict=True)]
 
     def _padded(self, inputs: list[numpy.ndarray]) -> torch.Tensor:
         lengths = numpy.array([len(ids) for ids in inputs])
@@ -95,7 +112,7 @@ class Encoder(torch.nn.Module):
         attention = "eager" if self.device.type == "cpu" else "sdpa"
         if self.network.config._attn_implementation != attention:
             self.network.set_attn_implementation(attention)
-        with mixed_precision(self.device):
+        with mixed_precision(self.device, self.precision):
             return self.network(
                 input_ids=torch.from_numpy(ids).to(self.device),
                 attention_mask=None if present.all() else torch.from_numpy(present).to(self.device),

@@ -4,7 +4,8 @@ It sets `doc.ents` and `span._.score`, and leaves `doc._.tag_probabilities` for 
 each tag ("O", "B-SOLVENT", "I-SOLVENT" ...) with an array of its probability at every token.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy
@@ -12,6 +13,7 @@ from spacy.attrs import IDX, LENGTH
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
 
 from chemu import results, scoring
 from chemu.architectures.heads import Head, Question
@@ -66,6 +68,11 @@ class ContextTagger(HeadPipe):
         if not self.labels:
             raise ValueError(f"'{self.name}' found no entities in the training data.")
         self.model.initialize(Y={"labels": len(self.labels)})
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Draws one batch ahead, so that the encoder works on that while Python works on this."""
+        for batch, _ in pairwise(chain(minibatch(stream, batch_size), [[]])):
+            yield from super().pipe(batch, batch_size=batch_size)
 
     def predict(self, docs: Iterable[Doc]) -> list[TagProbabilities]:
         batch = [(doc, _questions(doc)) for doc in docs]

@@ -38,7 +38,7 @@ def _pruned_encoder(project: Project, **shape: Any) -> Path:
 def student_run(project: Project, name: str) -> Path:
     """Trained now unless it is finished. An epoch is the gold texts and the next shard of the teacher's."""
     settings = dict(project.section("students")[name])
-    encoder = _pruned_encoder(project, layers=settings.pop("layers"), feed_forward=settings.pop("feed_forward"))
+    encoder = _pruned_encoder(project, **{key: settings.pop(key) for key in ("layers", "heads", "feed_forward")})
     return fine_tune(
         f"student-{name}",
         Stage(**settings),
