@@ -18,7 +18,7 @@ SHAPE = {"vocab_size": 50, "hidden_size": 32, "num_hidden_layers": 1, "num_atten
 SPECIAL = {"pad_token_id": 1, "bos_token_id": 2, "eos_token_id": 3, "cls_token_id": 2, "sep_token_id": 3}
 
 
-@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 0.001), ("bf16", 0.15), ("int8", 0.2)])
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 0.003), ("bf16", 0.15), ("int8", 0.2)])
 @pytest.mark.parametrize("kind", ["bert", "roberta", "modernbert"])
 def test_any_encoder_predicts_what_its_network_does_in_fp32(kind, precision, tolerance):
     torch.manual_seed(0)

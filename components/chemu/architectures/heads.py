@@ -4,7 +4,8 @@ A head answers questions about tokens with probabilities. In training the questi
 head returns its loss on each: a CRF's gradient does not follow from probabilities alone.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -73,6 +74,18 @@ def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
     shim.create(width=model.layers[0].get_dim("nO"), **Y)
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """A head's tensors are small, and torch's threads would spin on cores that the encoder is using."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+@_one_thread()
 def _forward(model: Model, batch: Questions, is_train: bool) -> tuple[list[list[numpy.ndarray]], Callable[[Any], Any]]:
     shim: Any = model.shims[0]
     head, device = shim.in_mode(is_train), shim.device

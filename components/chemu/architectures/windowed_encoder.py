@@ -150,9 +150,8 @@ def _start(encoder: Any, readings: list[_Reading], alignments: list[Ragged]) -> 
     tables = [numpy.empty((1, len(align.data), encoder.width), dtype="float16") for align in alignments]
 
     def keep(reading: _Reading, vectors: numpy.ndarray) -> None:
-        rows = tables[reading.doc][0, reading.first_row : reading.first_row + len(reading.positions)]
-        # NumPy is far slower at rounding to half precision.
-        torch.from_numpy(rows).copy_(torch.from_numpy(vectors[reading.positions]))
+        doc, _, positions, row = reading
+        tables[doc][0, row : row + len(positions)] = vectors[positions]
 
     jobs: list[list[Job]] = [[] for _ in alignments]
     for reading in readings:

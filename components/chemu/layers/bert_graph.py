@@ -60,7 +60,7 @@ def _layer(vectors: Any, mask: Any, layer: Any, int8: bool) -> Any:
 
 
 def bert_graph(network: Any, *, int8: bool) -> openvino.Model:
-    """From one row of piece ids, padded with -1, to their vectors."""
+    """From one row of piece ids, padded with -1, to their vectors in half precision."""
     ids = ops.parameter([1, -1], numpy.int64)
     tables = network.embeddings
     places = (
@@ -75,4 +75,4 @@ def bert_graph(network: Any, *, int8: bool) -> openvino.Model:
     mask = ops.unsqueeze(mask, [1, 2])
     for layer in network.encoder.layer:
         vectors = _layer(vectors, mask, layer, int8)
-    return openvino.Model([vectors], [ids])
+    return openvino.Model([ops.convert(vectors, "f16")], [ids])

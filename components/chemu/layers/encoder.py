@@ -44,9 +44,12 @@ class Encoder(torch.nn.Module):
 
     @classmethod
     def from_config(cls, config: str, **special_ids: int) -> "Encoder":
-        """With untrained weights. Nothing is downloaded."""
+        """With weights that are yet to be loaded. Nothing is downloaded."""
+        from transformers.initialization import no_init_weights
+
         settings = transformers.AutoConfig.for_model(**json.loads(config))
-        return cls(transformers.AutoModel.from_config(settings, dtype=torch.float32), **special_ids)
+        with no_init_weights():
+            return cls(transformers.AutoModel.from_config(settings, dtype=torch.float32), **special_ids)
 
     @property
     def width(self) -> int:
