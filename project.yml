@@ -76,6 +76,10 @@ commands:
     help: Score the pipeline
     script:
       - python scripts/step.py evaluate ${vars.options}
+  - name: compare
+    help: Score and time the teacher and the students, and measure the reliability of the pipeline's scores
+    script:
+      - python scripts/step.py compare ${vars.options}
   - name: package
     help: Build the pipeline's wheel, and load it
     script:

@@ -1,19 +1,22 @@
-"""Times each interface on a corpus, and one long text made from it: python scripts/benchmark.py GOLD"""
+"""Times each interface on a corpus, and on long texts made from it: python scripts/benchmark.py GOLD"""
 
 import argparse
 import itertools
-import resource
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import spacy
 
 from chemu.formats.brat import read_brat
+
+_PAGE_CHARACTERS = 4000
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -22,23 +25,44 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def extract(model: str, texts: list[str]) -> float:
+def run(*command: str | Path) -> str:
+    """Its time, and the peak memory of its largest process."""
+    started, process = time.perf_counter(), subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command[0]} failed")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return f"{time.perf_counter() - started:.1f} s, {peak / 1e9:.2f} GB"
+
+
+def extract(model: str, texts: Iterable[str]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         for number, text in enumerate(texts):
             Path(folder, f"{number}.txt").write_text(text, encoding="utf-8")
-        command = [str(Path(sys.executable).with_name("chemu")), "extract", folder, "--model", model]
-        return seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))
+        return run(Path(sys.executable).with_name("chemu"), "extract", folder, "--model", model)
+
+
+def patent(texts: list[str], pages: int) -> str:
+    """All of it procedures, which is the worst case."""
+    characters = pages * _PAGE_CHARACTERS
+    return "\n\n".join(itertools.islice(itertools.cycle(texts), characters // min(map(len, texts))))[:characters]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", type=Path, help="a brat folder or zip")
     parser.add_argument("--model", default="en_chemu_trf")
-    parser.add_argument("--characters", type=int, nargs="*", default=[200_000, 2_000_000], help="of the long texts")
+    parser.add_argument("--pages", type=int, nargs="*", default=[50, 500], help="of the long patents")
+    parser.add_argument("--files", type=int, default=5000)
     args = parser.parse_args()
     texts = [gold.text for gold in read_brat(args.gold)]
-    print(f"chemu extract, one file, cold: {extract(args.model, texts[:1]):.1f} s")
-    print(f"chemu extract, {len(texts)} files, cold: {extract(args.model, texts):.1f} s")
+    print("import spacy, torch:", run(sys.executable, "-c", "import spacy, torch"))
+    print("chemu extract, one file:", extract(args.model, texts[:1]))
+    print(
+        f"chemu extract, {args.files} files:", extract(args.model, itertools.islice(itertools.cycle(texts), args.files))
+    )
+    for pages in args.pages:
+        print(f"chemu extract, {pages} pages:", extract(args.model, [patent(texts, pages)]))
 
     nlp = spacy.load(args.model)
     # Each round has fresh text, since names and wordpieces are cached.
@@ -48,17 +72,9 @@ def main() -> None:
         return [reaction.smiles for doc in nlp.pipe(texts) for reaction in doc._.reactions]
 
     read_records(warm)
-    latencies = [seconds(lambda text=text: nlp(text)) for text in single]  # type: ignore[misc]
-    print(f"nlp(text), median: {1000 * statistics.median(latencies):.0f} ms")
+    print(f"nlp(text), median: {1000 * statistics.median(seconds(partial(nlp, text)) for text in single):.1f} ms")
     print(f"nlp.pipe, events: {len(events) / seconds(lambda: list(nlp.pipe(events))):.0f} texts/s")
     print(f"nlp.pipe, records with structures: {len(records) / seconds(lambda: read_records(records)):.0f} texts/s")
-    for characters in args.characters:
-        text = "\n\n".join(itertools.islice(itertools.cycle(texts), characters // min(map(len, texts)) + 1))[
-            :characters
-        ]
-        taken = seconds(lambda text=text: nlp(text))  # type: ignore[misc]
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
-        print(f"nlp(text), {characters:,} characters: {taken:.1f} s, peak memory so far {peak:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import spacy
 import transformers
 from thinc.api import set_gpu_allocator
 
-from chemu.training import ablations, selection, steps
+from chemu.training import ablations, comparison, selection, steps
 from chemu.training.project import Project
 
 DATA = ("chemu", "domain_text", "rehearsal_text", "blurb")
@@ -31,6 +31,7 @@ def main() -> None:
         "student": steps.adopt_student,
         "rules": steps.rules,
         "evaluate": steps.evaluate,
+        "compare": comparison.compare,
         "package": steps.package,
         "release": steps.release,
         "ablate": lambda project: ablations.ablate(project, only),

@@ -7,7 +7,7 @@ import pytest
 from thinc.api import Config
 
 from chemu.formats.blurb import read_blurb
-from chemu.training import folds, packaging, selection, steps
+from chemu.training import comparison, folds, packaging, selection, steps
 from chemu.training.assembly import assemble, predictions
 from chemu.training.fine_tuning import Stage
 from chemu.training.project import Project
@@ -118,6 +118,10 @@ def test_distillation_and_a_second_run_that_trains_nothing(project):
     nlp = project.load_pipeline()
     assert nlp.get_pipe("transformer").model.shims[0].module.encoder.network.config.intermediate_size == 16
     assert nlp.get_pipe("context_ner").cfg["calibration"] != [1, 0]
+    comparison.compare(project)
+    compared = json.loads((project.folder / "comparison.json").read_text())
+    assert compared["models"].keys() >= {"member crf", "teacher", "student small", "pipeline fp32"}
+    assert all(0 <= each["share_right"] <= 1 for each in compared["reliability"])
 
     def trained_files():
         folders = (project.folder / name for name in ("models", "taught", "encoders"))

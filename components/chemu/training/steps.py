@@ -131,7 +131,8 @@ def distil(project: Project, names: Sequence[str] = ()) -> None:
 
 def adopt_student(project: Project) -> None:
     run = student_run(project, project.section("distillation")["student"])
-    nlp = assemble(spacy.load(run / "model"), project.corpus("train"))
+    student = spacy.load(run / "model", config={"components.transformer.model.precision": "int8"})
+    nlp = assemble(student, project.corpus("train"))
     calibrate(nlp, teacher.student_texts(project)[1])
     save_pipeline(nlp, project.pipeline)
 
