@@ -21,5 +21,5 @@ lint: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(INSTALL) --editable '.[dev,ord,ray,train]'
+	$(INSTALL) --editable '.[annotate,dev,ord,ray,train]'
 	touch $@

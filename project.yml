@@ -12,6 +12,14 @@ vars:
   gpu: -1
   processes: 1
   only: ""
+  task: corpus/annotation/equipment
+  parser: ""
+  endpoint: ""
+  llm: ""
+  annotate: ""
+  annotate_options: >-
+    --task='${vars.task}' --runs='${vars.runs}' --parser='${vars.parser}' --endpoint='${vars.endpoint}'
+    --llm='${vars.llm}' --options='${vars.annotate}'
   options: >-
     --profile='${vars.profile}' --chemu='${vars.chemu}' --domain_text='${vars.domain_text}'
     --rehearsal_text='${vars.rehearsal_text}' --blurb='${vars.blurb}' --runs='${vars.runs}'
@@ -21,6 +29,7 @@ workflows:
   single: [convert, train, evaluate, package]
   train-all: [check, convert, post-train, select, folds, ensemble, rules, evaluate, package]
   reproduce: [check, convert, post-train, teach, label, distil, student, folds, rules, evaluate]
+  annotate: [annotate-init, annotate-seed, annotate-run, annotate-report, annotate-package]
 
 # No command lists outputs: each finds its own finished work, by its settings and data, down to the fold and epoch.
 commands:
@@ -92,3 +101,31 @@ commands:
     help: Replace the shipped weights in packages/ with the pipeline
     script:
       - python scripts/step.py release ${vars.options}
+  - name: annotate-init
+    help: Fill the pool for a task's new labels
+    script:
+      - python scripts/annotate.py init ${vars.annotate_options}
+  - name: annotate-seed
+    help: Propose seeds by the task's rules
+    script:
+      - python scripts/annotate.py seed ${vars.annotate_options}
+  - name: annotate-export
+    help: Write the chosen sentences to brat for correction
+    script:
+      - python scripts/annotate.py export ${vars.annotate_options}
+  - name: annotate-import
+    help: Read the corrections back
+    script:
+      - python scripts/annotate.py import ${vars.annotate_options}
+  - name: annotate-run
+    help: Run the active learning loop with an LLM annotator
+    script:
+      - python scripts/annotate.py run ${vars.annotate_options}
+  - name: annotate-report
+    help: Write the learning curve and the comparisons
+    script:
+      - python scripts/annotate.py report ${vars.annotate_options}
+  - name: annotate-package
+    help: Build the student's wheel
+    script:
+      - python scripts/annotate.py package ${vars.annotate_options}

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from chemu.chemistry.opsin import OpsinError
-from chemu.cli import batch, evaluate, extract
+from chemu.cli import annotate, batch, evaluate, extract
 from chemu.cli.console import say
 
-COMMANDS = {"extract": extract, "evaluate": evaluate, "batch": batch}
+COMMANDS = {"extract": extract, "evaluate": evaluate, "batch": batch, "annotate": annotate}
 
 # What a shell reports for a command that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
