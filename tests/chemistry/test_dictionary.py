@@ -3,7 +3,7 @@ from collections import Counter
 
 from rdkit import Chem
 
-from chemu.chemistry.dictionary import ambiguous_names, dictionary_smiles, entries
+from chemu.chemistry.dictionary import ambiguous_names, dictionary_smiles, entries, parents
 from chemu.chemistry.names import default_resolver
 from chemu.chemistry.opsin import shared_opsin
 
@@ -13,13 +13,18 @@ OPSIN_DIFFERS = {
     "another oxidation state than the reagent's": """platinum oxide; copper iodide; copper cyanide; samarium iodide;
         dirhodium tetraacetate""",
     "the substituent on carbon, where the reagent has it on N or O": """bromosuccinimide; chlorosuccinimide;
-        iodosuccinimide; hydroxysuccinimide; bis(trimethylsilyl)acetamide; diethylphosphoryl cyanide""",
+        iodosuccinimide; hydroxysuccinimide; bis(trimethylsilyl)acetamide; diethylphosphoryl cyanide;
+        isopropylidene glycerol; ethyl malonyl chloride; methyl malonyl chloride; ethyl succinyl chloride;
+        methyl succinyl chloride; dibenzoyl-L-tartaric acid; dibenzoyl-D-tartaric acid; di-p-toluoyl-L-tartaric acid;
+        di-p-toluoyl-D-tartaric acid""",
+    "the acyl groups on the carboxyls": "O,O'-dibenzoyl-L-tartaric acid; O,O'-dibenzoyl-D-tartaric acid",
+    "no geometry for a natural product's double bond": "resveratrol",
     "a trivial name taken literally": """carbon bisulfide; potassium peroxymonosulfate; potassium monopersulfate;
         1,8-diazabicycloundec-7-ene; sodium boranate; ceric ammonium nitrate; ammonium cerium(IV) nitrate;
         cerium(IV) ammonium nitrate""",
     "the same compound drawn otherwise": """aluminum lithium hydride; manganese dioxide; manganese(IV) oxide;
         chromium trioxide; chromium(VI) oxide; 2-iodoxybenzoic acid; o-iodoxybenzoic acid; dicyanozinc;
-        phenyliodine diacetate""",
+        phenyliodine diacetate; vanadium pentoxide""",
     "one enantiomer of a racemic reagent": "dithiothreitol",
     "a radical": "sulfur monochloride",
 }
@@ -48,6 +53,14 @@ def is_one_neutral_compound(parse):
 
 def test_every_structure_has_its_stated_formula():
     assert [entry for entry in entries() if atoms_of_smiles(entry.smiles) != atoms_of_formula(entry.formula)] == []
+
+
+def test_every_parent_has_its_stated_formula():
+    pairs = [(name, parent.formula) for parent in parents() for name in parent.names]
+    found = default_resolver().resolve_all(name for name, _ in pairs)
+    assert [
+        name for (name, formula), ours in zip(pairs, found, strict=True) if not ours or ours.formula != formula
+    ] == []
 
 
 def test_every_structure_is_neutral():

@@ -33,6 +33,13 @@ def test_one_process_takes_more_names_than_a_pipe_holds():
     assert shared_opsin().pid == pid
 
 
+def test_names_sent_ahead_are_answered_in_any_order():
+    opsin = shared_opsin()
+    opsin.prepare([*ALKANES, "xylene", *(f"{'q' * 900}{index}" for index in range(9))])
+    assert smiles(["heptane", *reversed(ALKANES)]) == ["CCCCCCC", *reversed(CHAINS)]
+    assert "APPEARS_AMBIGUOUS" in opsin.parse_all(["xylene"])[0].messages[0]
+
+
 def test_threads_get_their_own_answers():
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(lambda name: smiles([name])[0], ALKANES * 10)) == CHAINS * 10

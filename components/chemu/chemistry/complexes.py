@@ -21,6 +21,7 @@ _MULTIPLIERS = {"bis": 2, "di": 2, "tris": 3, "tetrakis": 4, "tetra": 4}
 _OTHER_LIGANDS = ("acetonitrile", "benzonitrile", "dba", "cod", "bpy", "dtbpy", "phen")
 
 _METAL_SYMBOL = re.compile(r"(Pd|Ni|Pt(?!Bu)|Rh|Ru(?!Phos))(2?)")
+_ANY_METAL = re.compile(r"Pd|Ni|Pt|R[hu]|[ai]dium|ickel|atinum|odium|enium|IUM|ICKEL|INUM")
 _ANION_SYMBOL = re.compile(r"\(?(Cl|Br|(?<=\()OAc)(?:(?<=OAc)\))?(2?)")
 _METAL_NAME = re.compile(rf"(di)?({'|'.join(_METALS)})(0|o$|ii?(?!od))?")
 _ANION_NAME = re.compile(r"(di)?(chlor|brom|acet(?=at))(?:ide|ate|ato|o)")
@@ -77,5 +78,7 @@ def _by_name(key: str) -> str | None:
 
 
 def complex_smiles(text: str) -> str | None:
+    if not _ANY_METAL.search(text):
+        return None
     formula = compact_formula(text)
     return (formula and _by_formula(formula)) or _by_name(name_key(text).removeprefix("trans").removeprefix("cis"))

@@ -44,6 +44,7 @@ _UNITS = [
     ("D", "[2H]*"),
     *((symbol, f"[{symbol}]" + "*" * valence) for symbol, valences in _VALENCES.items() for valence in valences),
 ]
+_UNITS_BY_INITIAL = {symbol[0]: [unit for unit in _UNITS if unit[0][0] == symbol[0]] for symbol, _ in _UNITS}
 _MAX_READINGS = 200
 _MAX_UNITS = 150
 
@@ -66,7 +67,7 @@ def _closing_bracket(text: str, start: int) -> int:
 def _readings(text: str) -> list[tuple[_Token, ...]]:
     rests: dict[int, list[tuple[_Token, ...]]] = {len(text): [()]}
     for start in reversed(range(len(text))):
-        units = _UNITS if start else [*_UNITS, *_LEADING.items()]
+        units = [*_UNITS_BY_INITIAL.get(text[start], ()), *(() if start else _LEADING.items())]
         found: list[tuple[int, str | tuple[_Token, ...]]]
         found = [(start + len(symbol), unit) for symbol, unit in units if text.startswith(symbol, start)]
         # "(O)" is an oxo group, never a link in the chain.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -15,6 +15,16 @@ class Entry(NamedTuple):
     names: list[str]
 
 
+class Parent(NamedTuple):
+    """A trivial name that takes substituents, and a systematic one with the same numbering."""
+
+    formula: str
+    systematic: str
+    names: list[str]
+
+
+_LONGEST_SYMBOL = 40
+_COMPOUND_FILES = ("compounds.txt", "trivial_names.txt", "drugs.txt")
 # "I-2" and "H(2)" are labels, so a hyphen or bracket before a digit stays.
 _NOT_PART_OF_SYMBOL = re.compile(r"[ ,)\]]|[-(\[](?!\d)")
 _NOT_PART_OF_NAME = re.compile(r"[-\s,.·/()\[\]{}]")
@@ -24,9 +34,10 @@ def _symbol_key(text: str) -> str:
     return _NOT_PART_OF_SYMBOL.sub("", text)
 
 
+@lru_cache(maxsize=64)
 def name_key(text: str) -> str:
-    """Primes stay: N,N- and N,N'-dimethylethylenediamine differ."""
-    return _NOT_PART_OF_NAME.sub("", text).lower()
+    """Primes stay, and so does a sign of rotation: N,N- and N,N'-dimethylethylenediamine differ."""
+    return _NOT_PART_OF_NAME.sub("", text.replace("(-)", "−")).lower()
 
 
 def _rows(file: str) -> Iterator[str]:
@@ -40,8 +51,14 @@ def _items(cell: str) -> list[str]:
 
 @cache
 def entries() -> list[Entry]:
-    rows = (row.split("|") for row in _rows("compounds.txt"))
+    rows = (row.split("|") for file in _COMPOUND_FILES for row in _rows(file))
     return [Entry(row[0].strip(), row[1].strip(), _items(row[2]), _items(row[3])) for row in rows]
+
+
+@cache
+def parents() -> list[Parent]:
+    rows = (row.split("|") for row in _rows("parents.txt"))
+    return [Parent(row[0].strip(), row[1].strip(), _items(row[2])) for row in rows]
 
 
 @cache
@@ -60,7 +77,7 @@ def _indexes() -> tuple[dict[str, str], dict[str, str], frozenset[str]]:
 
 def dictionary_smiles(text: str) -> str | None:
     by_symbol, by_name, _ = _indexes()
-    return by_symbol.get(_symbol_key(text)) or by_name.get(name_key(text))
+    return (len(text) <= _LONGEST_SYMBOL and by_symbol.get(_symbol_key(text))) or by_name.get(name_key(text))
 
 
 def is_listed_ambiguous(text: str) -> bool:

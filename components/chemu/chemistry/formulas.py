@@ -39,7 +39,8 @@ _FORMULA = re.compile(r"[A-Za-z(][A-Za-z0-9()=]+")
 # "II", "F2" and "IF" label compounds far more often than they are formulas.
 _LABEL = re.compile(r"[A-Z]\d*|(?!K)[A-Z]{2}|[IVXLC]+")
 # A word; Ac for acetate (EtAc, NaAc); a D that is part of an abbreviation; a borohydride with its count lost.
-_MISLEADING = re.compile(r"[a-z]{5}|(?<![ONHS(])Ac$|D(?![2-9]|(?<=OD)$)|^(?:Li|Na|K)B(?!H4|F4)[H(]")
+_MISLEADING = re.compile(r"[a-z]{5}|(?<![ONHS(])Ac$|(?<!TB)D(?![2-9]|(?<=OD)$)|^(?:Li|Na|K)B(?!H4|F4)[H(]")
+_WORD = re.compile(r"(?<![a-z])(?!chloride|bromide|triflate)[a-z]{6}")
 _GROUP = "|".join(GROUPS)
 _NOTATION = rules(
     (rf"^({_GROUP})[ -]chloride$", r"\1Cl"),
@@ -79,7 +80,7 @@ def compact_formula(text: str) -> str | None:
 
 
 def formula_smiles(text: str) -> str | None:
-    formula = compact_formula(text)
+    formula = None if _WORD.search(text) else compact_formula(text)
     if not formula or _MISLEADING.search(formula) or _LABEL.fullmatch(formula):
         return None
     return _salt_smiles(formula) or condensed_smiles(formula)

@@ -7,17 +7,20 @@ from typing import NamedTuple
 
 from rdkit import Chem
 
-from chemu.chemistry import salts, stereo, stereo_words
+from chemu.chemistry import derivatives, salts, stereo, stereo_words
 from chemu.chemistry.complexes import complex_smiles
 from chemu.chemistry.dictionary import dictionary_smiles
 from chemu.chemistry.formulas import formula_smiles
 from chemu.chemistry.generic import is_ambiguous, is_no_name, lacks_a_locant
+from chemu.chemistry.misprints import corrections
+from chemu.chemistry.nomenclature import modernised
+from chemu.chemistry.opsin import Parse
 from chemu.chemistry.peptides import peptide_smiles
 from chemu.chemistry.qualifiers import Stage, stages
 from chemu.chemistry.salt_words import CATIONS, Split, possible_split, sure_split
 from chemu.chemistry.spelling import as_opsin_needs, clean, repairs, without_slips
 from chemu.chemistry.structure import Source, Structure, parse_smiles
-from chemu.chemistry.systematic import Lookup, is_guess, trusted_molecule
+from chemu.chemistry.systematic import Lookup, is_guess, locants, trusted_molecule
 
 Fallback = Callable[[str], str | None]
 
@@ -109,7 +112,7 @@ def _read(name: str) -> _Found | None:
 
 
 def _bare(name: str, fallback: Fallback | None, depth: int) -> Lookup[_Found | None]:
-    if (split := sure_split(name)) and (found := (yield from _joined(split, fallback, depth))):
+    if (salt := sure_split(name)) and (found := (yield from _joined(salt, fallback, depth))):
         return found
     if lacks_a_locant(name):
         raise AmbiguousNameError
@@ -117,30 +120,84 @@ def _bare(name: str, fallback: Fallback | None, depth: int) -> Lookup[_Found | N
     as_written = yield from trusted_molecule(name, parse)
     if as_written and Chem.GetFormalCharge(as_written) >= 0:
         return _Found(as_written, "opsin")
-    if found := _read(without_slips(name)):
+    if (spelt := without_slips(name)) != name and (found := _read(spelt)):
         return found
-    spellings = repairs(name)
+    if found := _described(spelt):
+        return found
+    spellings = [spelling for spelling in repairs(spelt) if spelling != name]
     parses = (yield spellings) if spellings else []
     for spelling, repaired in zip(spellings, parses, strict=True):
-        if is_ambiguous(spelling) or lacks_a_locant(spelling):
-            raise AmbiguousNameError
-        # Joined up, "piperidine acetate" is the anion of piperidineacetic acid.
-        if (molecule := (yield from trusted_molecule(spelling, repaired))) and not Chem.GetFormalCharge(molecule):
-            return _Found(molecule, "opsin")
-    if (split := possible_split(name)) and (found := (yield from _joined(split, fallback, depth))):
+        if found := (yield from _respelt(spelling, repaired)):
+            return found
+    if (split := possible_split(modernised(spelt))) and (found := (yield from _joined(split, fallback, depth))):
+        return found
+    if depth and (found := (yield from _derived(modernised(spelt), fallback, depth - 1))):
         return found
     if as_written:
         return _Found(as_written, "opsin")  # An anion, which a stated salt may yet complete.
     if any(map(is_guess, (parse, *parses))):
         raise AmbiguousNameError
-    return _found(fallback(name), "pubchem") if fallback and not is_no_name(name) else None
+    if is_no_name(name):
+        return None
+    if not salt and (found := (yield from _only_reading(corrections([name, *spellings], [parse, *parses])))):
+        return found
+    return _found(fallback(name), "pubchem") if fallback else None
+
+
+def _described(name: str) -> _Found | None:
+    """A compound of the dictionary that has no stereo there: "(S)-ibuprofen", "trans-chrysanthemic acid"."""
+    descriptor, rest = stereo_words.leading_descriptor(name)
+    if not descriptor or not (smiles := dictionary_smiles(rest)) or "@" in smiles:
+        return None
+    found = _found(smiles, "dictionary")
+    if found and (stereo.can_have_a_centre(found.molecule) or stereo_words.may_have_an_axis(rest)):
+        return found._replace(molecule=stereo.with_descriptor(found.molecule, descriptor))
+    return None
+
+
+def _respelt(spelling: str, parse: Parse) -> Lookup[_Found | None]:
+    if smiles := dictionary_smiles(spelling):
+        return _found(smiles, "dictionary")
+    if is_ambiguous(spelling) or lacks_a_locant(spelling):
+        raise AmbiguousNameError
+    molecule = yield from trusted_molecule(spelling, parse)
+    # Joined up, "piperidine acetate" is the anion of piperidineacetic acid.
+    return _Found(molecule, "opsin") if molecule and not Chem.GetFormalCharge(molecule) else None
+
+
+def _only_reading(spellings: list[str]) -> Lookup[_Found | None]:
+    """The structure on which all those spellings agree that have one."""
+    readings = {}
+    for spelling, parse in zip(spellings, (yield spellings) if spellings else [], strict=True):
+        if found := (yield from _respelt(spelling, parse)):
+            readings[Chem.MolToSmiles(found.molecule)] = found
+    return readings.popitem()[1] if len(readings) == 1 else None
+
+
+def _derived(name: str, fallback: Fallback | None, depth: int) -> Lookup[_Found | None]:
+    if not (derivative := derivatives.read(name)):
+        return None
+    part = (yield from _qualified(derivative.part, fallback, depth)) if derivative.part else None
+    if derivative.part and not part:
+        return None
+    numbers: list[str] = []
+    if derivative.locants:
+        # Only OPSIN's own answer has the atoms' numbers.
+        systematic = modernised(derivative.parent)
+        (parse,) = yield [systematic]
+        molecule = yield from trusted_molecule(systematic, parse)
+        parent, numbers = molecule and _Found(molecule, "opsin"), locants(parse)
+    else:
+        parent = yield from _qualified(derivative.parent, fallback, depth)
+    molecule = parent and derivatives.made(derivative, parent.molecule, part and part.molecule, numbers)
+    return _Found(molecule, parent.source) if parent and molecule else None
 
 
 def _joined(split: Split, fallback: Fallback | None, depth: int) -> Lookup[_Found | None]:
     if depth == 0 or (addend := (yield from _addend(split, fallback, depth - 1))) is None:
         return None
     head = yield from _qualified(split.head, fallback, depth - 1)
-    if head is None or (split.is_salt and not salts.can_take_proton(head.molecule)):
+    if head is None or (split.is_salt and not salts.can_form_salt(head.molecule, addend)):
         return None
     if Chem.GetFormalCharge(addend) and salts.copies_in(head.molecule, addend):
         return head  # "Sodium benzoate, sodium salt".

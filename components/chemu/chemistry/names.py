@@ -1,17 +1,19 @@
 """Names, as patents write them, to structures. RDKit and Java are loaded when a name first needs them."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
-from chemu.chemistry.opsin import MAX_NAME_LENGTH, Parse, shared_opsin
-from chemu.chemistry.pubchem import PubChem, PubChemUnavailableError
+from chemu.chemistry.opsin import MAX_NAME_LENGTH, shared_opsin
 from chemu.chemistry.structure import Structure
 
 if TYPE_CHECKING:
+    from chemu.chemistry.pubchem import PubChem
     from chemu.chemistry.systematic import Lookup
+
+_SIDE_BY_SIDE = 16
 
 
 class Resolver:
@@ -20,7 +22,7 @@ class Resolver:
     All resolvers of a process share one OPSIN. A resolver can be shared between threads and used after a fork.
     """
 
-    def __init__(self, *, pubchem: PubChem | None = None, cache_size: int = 50_000) -> None:
+    def __init__(self, *, pubchem: "PubChem | None" = None, cache_size: int = 50_000) -> None:
         self.pubchem = pubchem
         self.cache_size = cache_size
         self._cache: OrderedDict[str, Structure | None] = OrderedDict()
@@ -29,7 +31,7 @@ class Resolver:
         return self.resolve_all([name])[0]
 
     def resolve_all(self, names: Iterable[str]) -> list[Structure | None]:
-        """One answer for each name, in order. Quicker than one by one: OPSIN gets the names in batches."""
+        """One answer for each name, in order. Quicker than one by one: OPSIN works alongside."""
         if isinstance(names, str):
             raise TypeError("resolve_all takes several names: use resolve for one.")
         names = list(names)
@@ -73,6 +75,8 @@ class Resolver:
         offline = _finish({name: look_up(name) for name in names})
         answers = dict.fromkeys(names) | offline
         if self.pubchem:
+            from chemu.chemistry.pubchem import PubChemUnavailableError
+
             for name in (name for name, structure in offline.items() if structure is None):
                 try:
                     answers |= _finish({name: look_up(name, self.pubchem.smiles)})
@@ -82,24 +86,29 @@ class Resolver:
 
 
 def _finish(lookups: "dict[str, Lookup[Structure | None]]") -> dict[str, Structure | None]:
-    """Run look-ups side by side, with one call of OPSIN a round. Those that refuse their name are left out."""
+    """Run look-ups in turn, so that OPSIN answers one while others run. Those that refuse their name are left out."""
+    from rdkit import rdBase
     from rdkit.Chem import MolSanitizeException
 
     from chemu.chemistry.lookup import AmbiguousNameError
 
+    opsin = shared_opsin()
     results: dict[str, Structure | None] = {}
-    replies: dict[str, list[Parse] | None] = dict.fromkeys(lookups)
-    while replies:
-        questions: dict[str, list[str]] = {}
-        for name, reply in replies.items():
-            try:
-                questions[name] = next(lookups[name]) if reply is None else lookups[name].send(reply)
-            except StopIteration as stop:
-                results[name] = stop.value
-            except (AmbiguousNameError, MolSanitizeException):
-                pass
-        parses = iter(shared_opsin().parse_all(text for texts in questions.values() for text in texts))
-        replies = {name: [next(parses) for _ in texts] for name, texts in questions.items()}
+    fresh = deque(lookups)
+    asking: deque[tuple[str, list[str]]] = deque()
+    while fresh or asking:
+        is_fresh = fresh and len(asking) < _SIDE_BY_SIDE
+        name, questions = (fresh.popleft(), []) if is_fresh else asking.popleft()
+        try:
+            with rdBase.BlockLogs():
+                questions = next(lookups[name]) if is_fresh else lookups[name].send(opsin.parse_all(questions))
+        except StopIteration as stop:
+            results[name] = stop.value
+        except (AmbiguousNameError, MolSanitizeException):
+            pass
+        else:
+            opsin.prepare(questions)
+            asking.append((name, questions))
     return results
 
 
@@ -111,6 +120,8 @@ def default_resolver() -> Resolver:
 
 @cache
 def _online_resolver() -> Resolver:
+    from chemu.chemistry.pubchem import PubChem
+
     return Resolver(pubchem=PubChem())
 
 

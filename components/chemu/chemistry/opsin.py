@@ -2,20 +2,27 @@
 
 import importlib.util
 import logging
+import math
 import os
 import subprocess
 import threading
+import time
 import weakref
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 MAX_NAME_LENGTH = 1000
-# Names are written before their answers are read, so a batch must fit the smallest pipe buffer.
-_BATCH_BYTES = 4096
+# Names are written before their answers are read, so those under way must fit the smallest pipe buffer.
+_PIPE_BYTES = 4096
+_MAX_UNCLAIMED = 10_000
+_WATCH_SECONDS = 0.5
+# Its answer shows that Java runs, and makes OPSIN load what most names need.
+_FIRST_NAME = "ethyl (2S)-2-(4-chloro-1H-pyrrolo[2,3-b]pyridin-5-yl)propanoate"
 # A short job on few cores: no optimising compiler, no collector threads, no statistics file.
 _JVM_FLAGS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms32m", "-Xmx512m", "-Xss4m")
 
@@ -53,6 +60,19 @@ def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
             process.kill()
 
 
+@dataclass
+class _Deadline:
+    at: float = math.inf
+
+
+def _watch(process: "subprocess.Popen[bytes]", deadline: _Deadline) -> None:
+    """One thread for the life of the process: a timer for each question would cost more than its answer."""
+    while process.returncode is None:
+        time.sleep(_WATCH_SECONDS)
+        if time.monotonic() > deadline.at:
+            process.kill()
+
+
 class _Session:
     """One Java process. It ends with this object, or with the Python process that started it."""
 
@@ -64,30 +84,49 @@ class _Session:
         except OSError as error:
             raise OpsinError(f"OPSIN could not be started: {error}") from error
         self.stop = weakref.finalize(self, _stop, self.process, os.getpid())
-        self.unanswered: list[str] = []
+        self.has_answered = False
+        self.messages: list[str] = []
+        self.answers: dict[str, Parse] = {}
+        self.under_way: dict[str, int] = {}  # In order, each with its size.
+        self._deadline = _Deadline()
+        threading.Thread(target=_watch, args=(self.process, self._deadline), daemon=True).start()
+        self.send([_FIRST_NAME])
 
-    def ask(self, names: list[str], timeout: float) -> list[Parse]:
-        """Answers in order: fewer than the names if the process died, or was stopped at the timeout."""
-        assert self.process.stdin and self.process.stdout
-        watchdog = threading.Timer(timeout, self.process.kill)
-        watchdog.start()
-        answers: list[Parse] = []
+    def send(self, names: Iterable[str]) -> None:
+        """As many as the pipe has room for."""
+        assert self.process.stdin
+        room, lines = _PIPE_BYTES - sum(self.under_way.values()), []
+        for name in names:
+            if name not in self.answers and name not in self.under_way:
+                if (room := room - len(line := f"{name}\n".encode())) < 0:
+                    break
+                self.under_way[name] = len(line)
+                lines.append(line)
+        with suppress(OSError):  # A dead process breaks the pipe, and its last words are still to be read.
+            if lines:
+                os.write(self.process.stdin.fileno(), b"".join(lines))
+
+    def receive(self, timeout: float) -> bool:
+        """Reads the next answer. False if the process died, or was stopped at the timeout."""
+        assert self.process.stdout
+        name = next(iter(self.under_way))
+        self._deadline.at = time.monotonic() + timeout
         try:
-            with suppress(OSError):  # A dead process breaks the pipe, and its last words are still to be read.
-                os.write(self.process.stdin.fileno(), "".join(f"{name}\n" for name in names).encode())
-            while len(answers) < len(names) and (raw := self.process.stdout.readline()):
+            while raw := self.process.stdout.readline():
                 line = raw.decode(errors="replace").rstrip("\r\n")
                 smiles, _, echo = line.partition("\t")
-                if echo == names[len(answers)]:
-                    answers.append(Parse(smiles, tuple(self.unanswered)))
-                    self.unanswered.clear()
-                else:
-                    self.unanswered.append(line)
+                if echo == name:
+                    self.answers[name] = Parse(smiles, tuple(self.messages))
+                    self.messages.clear()
+                    self.has_answered = True
+                    del self.under_way[name]
+                    return True
+                self.messages.append(line)
+            return False
         finally:
-            watchdog.cancel()
-            if len(answers) < len(names):  # Also on Ctrl-C, which would leave answers in the pipe.
+            self._deadline.at = math.inf
+            if name in self.under_way:  # Also on Ctrl-C, which may have lost a line.
                 self.stop()
-        return answers
 
 
 class Opsin:
@@ -105,18 +144,23 @@ class Opsin:
         """The Java process, if one was started."""
         return self._session.process.pid if self._session and self._session.stop.alive else None
 
+    def prepare(self, names: Iterable[str] = ()) -> None:
+        """Start Java, and set it to work on names that `parse_all` will be asked for. Does not wait."""
+        with self._lock:
+            session = self._running()
+            if len(session.answers) > _MAX_UNCLAIMED:
+                session.answers.clear()
+            session.send(filter(_can_send, names))
+
     def parse_all(self, names: Iterable[str]) -> list[Parse]:
         """One answer for each name. Overlong names, and names with control characters, are never sent."""
         names = list(names)
-        waiting = deque(name for name in dict.fromkeys(names) if _can_send(name))
+        waiting = deque(filter(_can_send, dict.fromkeys(names)))
         answers: dict[str, Parse] = {}
         while waiting:
-            batch = _take_batch(waiting)
             with self._lock:
-                answers.update(zip(batch, self._running().ask(batch, self.timeout), strict=False))
-                if unanswered := [name for name in batch if name not in answers]:
-                    answers[unanswered[0]] = self._ask_alone(unanswered[0])
-                    waiting.extend(unanswered[1:])
+                answer = self._first_answer(waiting)
+            answers[waiting.popleft()] = answer
         return [answers.get(name, Parse()) for name in names]
 
     def close(self) -> None:
@@ -125,31 +169,31 @@ class Opsin:
             if self._session:
                 self._session.stop()
 
-    def _ask_alone(self, name: str) -> Parse:
-        """The process may have died of something else, so the name at which it did gets a second try."""
-        if answers := self._running().ask([name], self.timeout):
-            return answers[0]
+    def _first_answer(self, waiting: deque[str]) -> Parse:
+        """The process may die of something else, so the name gets a second try, alone in a new one."""
+        name = waiting[0]
+        for names in (waiting, [name]):
+            session = self._running()
+            while name not in session.answers:
+                if name not in session.under_way:
+                    session.send(names)
+                if not session.receive(self.timeout if session.has_answered else self.start_timeout):
+                    break
+            else:
+                return session.answers.pop(name)
+            if not session.has_answered and (session.messages or names is not waiting):
+                raise OpsinError(f"OPSIN did not start: {' '.join(session.messages) or 'Java gave no answer'}")
         logger.warning("OPSIN crashed or took over %g s on %r, which gets no structure.", self.timeout, name)
         return Parse()
 
     def _running(self) -> _Session:
         if self._session is None or not self._session.stop.alive:
-            self._session = session = _Session()
-            if not session.ask(["methane"], self.start_timeout):
-                raise OpsinError(f"OPSIN did not start: {' '.join(session.unanswered) or 'Java gave no answer'}")
+            self._session = _Session()
         return self._session
 
 
 def _can_send(name: str) -> bool:
     return 0 < len(name) <= MAX_NAME_LENGTH and name.isprintable() and name == name.strip()
-
-
-def _take_batch(waiting: deque[str]) -> list[str]:
-    batch: list[str] = []
-    size = 0
-    while waiting and (size := size + len(waiting[0].encode()) + 1) <= _BATCH_BYTES:
-        batch.append(waiting.popleft())
-    return batch
 
 
 _INSTANCES: "weakref.WeakSet[Opsin]" = weakref.WeakSet()

@@ -4,6 +4,7 @@ import re
 
 from chemu.chemistry.condensed import GROUPS
 from chemu.chemistry.structure import parse_smiles
+from chemu.chemistry.tables import rewritten, rules
 
 # "*" marks where a protecting group in brackets goes.
 _SIDE_CHAINS = {
@@ -25,16 +26,27 @@ _NITROPHENYL = "[O-][N+](=O)c1ccc*cc1"
 _CAPS = GROUPS | {
     "Z": GROUPS["Cbz"], "H": "[H]*", "H2": "[H]*", "But": GROUPS["tBu"], "CH3": GROUPS["Me"], "CH2Ph": GROUPS["Bn"],
     "CH2CN": "N#CC*", "CH2CCl3": "ClC(Cl)(Cl)C*", "All": "C=CC*", "Pfp": "Fc1c(F)c(F)c(F)c(F)c1*",
-    "Np": _NITROPHENYL, "NP": _NITROPHENYL,
+    "Np": _NITROPHENYL, "SU": GROUPS["Su"], "NSu": GROUPS["Su"], "NH2": "N*", "allyl": "C=CC*",
+    "NP": _NITROPHENYL,
 }  # fmt: skip
 _CAP = "|".join(_CAPS)
-_RESIDUE = rf"(?:([DL])-)?({'|'.join(_RESIDUES)})(?:\(O?({_CAP})\))?-"
+_SYMBOL = re.compile("|".join(_RESIDUES))
+_NOTATION = rules(
+    (" ", ""),
+    ("t-Bu", "tBu"),
+    (r"\(([DL])\)-", r"\1-"),
+    (r"^(?:N-)?t-(?=Boc|BOC)", ""),
+    (r"-NH-NH2$", "-NHNH2"),
+    (r"-(?:N-Me-?|Me)(?=[A-Z][a-z]{2})", "-NMe-"),
+    (r"^(?:trans-(?=Hyp))?(?=(?:[DL]-)?(?!Boc|Cbz|Tos|Trt|Piv|Bzl|All)[A-Z][a-z]{2}[-(])", "H-"),
+)
+_RESIDUE = rf"(NMe-)?(?:([DL])-)?({'|'.join(_RESIDUES)})(?:\(O?({_CAP})\))?-"
 _PEPTIDE = re.compile(rf"(?:N-)?(?P<start>{_CAP})-(?P<residues>(?:{_RESIDUE})+)(?P<link>O|NH?)(?P<end>{_CAP})")
 
 
 def peptide_smiles(text: str) -> str | None:
     """A symbol without D stands for the L form, as the IUPAC-IUB rules have it."""
-    if not (match := _PEPTIDE.fullmatch(text.replace(" ", "").replace("t-Bu", "tBu"))):
+    if not _SYMBOL.search(text) or not (match := _PEPTIDE.fullmatch(rewritten(text, _NOTATION))):
         return None
     caps: list[str] = []
 
@@ -45,11 +57,13 @@ def peptide_smiles(text: str) -> str | None:
         return number
 
     chain = ""
-    for hand, symbol, protection in re.findall(_RESIDUE, match["residues"]):
+    for methyl, hand, symbol, protection in re.findall(_RESIDUE, match["residues"]):
         residue = _RESIDUES[symbol]
         # Writers use D-Hyp for both the cis and the trans form.
-        if (protection and "*" not in residue) or (hand, symbol) == ("D", "Hyp"):
+        if (protection and "*" not in residue) or (hand, symbol) == ("D", "Hyp") or (methyl and "N3" in residue):
             return None
+        if methyl:
+            residue = f"N(C){residue[1:]}"
         if hand == "D":
             residue = re.sub("@@?", lambda mark: "@" * (3 - len(mark[0])), residue)
         chain += residue.replace("*", capped(protection or "H") if "*" in residue else "")

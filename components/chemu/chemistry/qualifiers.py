@@ -22,11 +22,14 @@ _STATE = """
     half-saturated hot ice-cold ice-cooled iced liquid metallic methanolic moist molten more neat neutral oily
     oven-dried powdered powdery precooled pre-cooled prepared pulverised pulverized pure purified recrystallised
     recrystallized redistilled reduced refluxing saturated solid sublimed technical warm wet white yellow
+    amalgamated analytically brown de-ionized denatured divided fused grade impure ion-exchanged light liquefied
+    liquified melted metal milled pale pelletized previously reagent reagent-grade recovered substantially unreacted
 """
 _ABBREVIATED_STATE = r"(?:abs|anh|anhyd|anhydr|aq|con|conc|concd|dil|glac|liq|sat|satd|sat'd)(?:\.[ -]?|[ -])|c\. ?"
 _FORM = """
     aq aqueous beads catalyst chips complex crystals dispersion dust filings flakes foil gas granules metal paste
     pellets pieces powder reagent ribbon shavings slurry soln solution solutions solvent suspension turnings wire
+    abs absolute anhydrous monomer spheres
 """
 _SOLVENT = (
     r"(?:(?:1,4-)?dioxane?|MeOH|methanol|EtOH|ethanol|EtOAc|AcOEt|EA|ethyl acetate|(?:diethyl )?ether|Et2O|IPA|i-?PrOH"
@@ -72,18 +75,28 @@ _RULES = (
     _rule(r",? as (?:the |its |an? )?(?=(?:\S+ ){0,3}(?:salt|\S*hydro(?:chlor|brom)ide|\w+ate)$)", " "),
     _rule(rf"{_ENDS_LIKE_A_CLASS} ?[(\[]{_LABEL}[)\]]$", refers=True),
     _rule(rf"(?<=[a-z]{{3}})\((?=[1-9]){_LABEL}\)$"),
-    _rule(r"(?<!^Pd) (?:\((?!\d:\d\))(?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])$"),
+    _rule(r"(?<!^Pd) (?!\S+(?<!medi)ate[)\]]$)(?:\((?!\d:\d\))(?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])$"),
     _rule(r",? (?:from|of (?=example|step|part|prep|formula|ref|inter)|obtained|prepared|described).*$", refers=True),
     _rule(r",? (?:dissolved |suspended )?(?:in|as) .*$"),
     _rule(rf"[,;]? (?:{_PERCENT}|{_MOLARITY}|{_AMOUNT})$"),
-    _rule(r"(?<=[a-z]{3}) (?-i:[A-Z]?-?\d{1,3}(?:-?[a-zA-Z]|[-.]\d{1,3})?'?|[IVX]{2,6}[a-z]?)$", refers=True),
+    _rule(r" (?:form (?-i:[A-Z]|[IVX]+|\d)|p\.a)$"),
+    _rule(
+        r"(?<=[a-z]{3})(?<!glandin) (?-i:[A-Z]?-?\d{1,3}(?:-?[a-zA-Z]|[-.]\d{1,3})?'?|[IVX]{2,6}[a-z]?)$", refers=True
+    ),
     _rule(rf"^(?:{_STRENGTH}|{_AMOUNT}\.? (?:of )?|{_ABBREVIATED_STATE})"),
-    _rule(rf"^(?!dry ice|fuming sulf|absolute alcohol)(?:{_any_of(_STATE)},?|ice (?:cold|cooled)) "),
+    _rule(rf"^(?!dry ice|fuming sulf|absolute alcohol|light petr)(?:{_any_of(_STATE)},?|ice (?:cold|cooled)) "),
+    _rule(r"^(?:ethereal|methanolic|ethanolic|dry|boiling)-"),
     _rule(r"^(?:the|an?|this|that|said|above|desired|title|resulting|resultant|obtained|known|starting) ", refers=True),
-    _rule(rf"(?:,? (?:oil )?{_any_of(_FORM)}\.?|,? (?:free[ -]?)?base|,? free acid|, anhydrous|(?<=HCl)aq|\(aq\.?\))$"),
+    _rule(rf"(?:,? (?:oil )?{_any_of(_FORM)}\.?|,? (?:free[ -]?)?base|,? free acid|(?<=HCl)aq|\((?:aq|sat)\.?\))$"),
+    _rule(r"^(?:laevo|levo|dextro)rotatory[ -]"),
     _rule(rf"^({_SUPPORTED})(?: {_PERCENT})?[ /-]*(?:(?:on|over)[ -])?{_SUPPORT}$", r"\1"),
     _rule(rf"^({_SOLUTE}) ?[/ -] ?{_SOLVENT}$", r"\1"),
     _rule(rf"^{_SOLVENT} ?[/-] ?({_SOLUTE})$", r"\1"),
+)
+# Most systematic names, to which no rule applies: one long word with a locant, perhaps as an ester or an acid.
+_IS_BARE = re.compile(
+    r"(?:(?:tert-)?[A-Za-z]+yl )?(?=\d+[-,](?!\d*[NM])|[(\[{]|N-(?!hydroc|sul|sod|pot|lit|aq))[^ %/.]{16,}[a-z]{2}"
+    r"(?: acid(?: [a-z-]+yl ester)?)?"
 )
 _MAX_QUALIFIERS = 12
 
@@ -99,6 +112,8 @@ def stages(name: str) -> Iterator[Stage]:
     refers = False
     for _ in range(_MAX_QUALIFIERS):
         yield Stage(name, refers)
+        if _IS_BARE.fullmatch(name):
+            return
         for rule in _RULES:
             shorter = rule.pattern.sub(rule.keep, name, count=1).strip(" ,")
             if shorter and shorter != name:

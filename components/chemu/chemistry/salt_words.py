@@ -21,7 +21,9 @@ _AS_COMPOUND = rules(
     (r"^(?:hydrogen ?|bi)?sulfate$", "sulfuric acid"),
     (r"^(?:(?:di)?hydrogen ?)?phosphate$", "phosphoric acid"),
     (r"^(?:hydrogen ?|bi(?=tar))(?=.*ate$)", ""),
-    (r"tartrate$", "tartaric acid"),
+    (r"tarta?rate$", "tartaric acid"),
+    (r"^(?:tetra)?fluor?oborate$", "tetrafluoroboric acid"),
+    (r"^es[iy]late$", "ethanesulfonic acid"),
     (r"^mes[iy]late$", "methanesulfonic acid"),
     (r"^bes[iy]late$", "benzenesulfonic acid"),
     (r"ate$", "ic acid"),
@@ -56,13 +58,21 @@ _SURE = (
 )
 # "X acetate" may be an ester, and a stop may be anything, so these come after OPSIN has failed.
 _POSSIBLE = (
-    _ending(rf"{_DOT}|[,;]? |-(?=\d|di|mono)", _ACID),
+    _ending(rf"{_DOT}|[,;]? |-(?=\d|di|mono)|(?<=ine)-", _ACID),
     _ending(r",? (?:complex|compound|compd\.|adduct|salt),? with ", r".+?"),
     _ending(_DOT, r"[A-Za-z(][^.·]*?"),
     _ending(r",? ", r"\S+", r" (?:salt|adduct|solvate)$"),
     _ending(r"[ -]", r"dichloromethane|(?-i:DCM|CH2Cl2|CHCl3)|chloroform|borane"),
-    _ending(r" ", "sodium|potassium", "$"),
+    _ending(r" ", "sodium|potassium|calcium|magnesium", "$"),
 )
+_SURE_CUE = re.compile(r"ide|hydrat|etherat|(?:chlor|brom|oacet)ic|salt|hcl|hbr|hi\b|tfa|2 ?o\b")
+# "Sodium ampicillin" is a salt, but "sodium ethanol" is two things.
+_CATION_FIRST = re.compile(
+    r"((?:mono|di|tri)?(?:sodium|potassium|lithium|calcium)) ([a-z]+(?<!ate|ide|ite)(?<!anol)(?: (?-i:[A-Z]))?)", re.I
+)
+_BORANE_FIRST = re.compile(r"borane[ -](.+(?:amine|pyridine|morpholine|aniline))", re.I)
+# No addend is longer, so a long name is searched only at its end.
+_LONGEST_ENDING = 70
 _SALT_OF = re.compile(r"((?:\S+ ){0,2}\S+ salts?|\S*hydro(?:chloride|bromide)|\S*hydrate) of (?:the )?(.+)", re.I)
 
 
@@ -76,25 +86,36 @@ class Split(NamedTuple):
     """The addend is written as an acid or its anion, so the head must be able to take a proton."""
 
 
+def addend_name(term: str) -> str:
+    """The compound behind a word for a salt or an ester: "acetate" is acetic acid."""
+    return rewritten(term, _AS_COMPOUND)
+
+
 def _split(pattern: re.Pattern[str], name: str) -> Split | None:
-    match = pattern.search(name)
+    match = pattern.search(name, max(0, len(name) - _LONGEST_ENDING))
     if not match or not match.start():
         return None
     count = (match["count"] or "").lower()
     per_head = Fraction(_MULTIPLIERS.get(count, count)) if count else None
     if ratio := match.groupdict().get("ratio"):
         per_head = Fraction(int(ratio[2]), int(ratio[0]))
-    addend = rewritten(match["term"], _AS_COMPOUND)
+    addend = addend_name(match["term"])
     is_salt = bool(re.search(r" acid$|^hydrogen \w+ide$|^(?:HCl|HBr|HI|TFA)$", addend))
     return Split(name[: match.start()].rstrip(" ,"), addend, per_head, is_salt)
 
 
 def sure_split(name: str) -> Split | None:
-    if inverted := _SALT_OF.fullmatch(name):
+    if not _SURE_CUE.search(name.lower()):
+        return None
+    if inverted := " of " in name.lower() and _SALT_OF.fullmatch(name):
         name = f"{inverted[2]} {inverted[1]}"
     splits = (_split(pattern, name) for pattern in (*_SURE, *(_POSSIBLE if inverted else ())))
     return next(filter(None, splits), None)
 
 
 def possible_split(name: str) -> Split | None:
+    if salt := _CATION_FIRST.fullmatch(name):
+        return sure_split(f"{salt[2]} {salt[1]} salt")
+    if adduct := _BORANE_FIRST.fullmatch(name):
+        return Split(adduct[1], "borane", None, is_salt=False)
     return next(filter(None, (_split(pattern, name) for pattern in _POSSIBLE)), None)

@@ -25,6 +25,9 @@ _ACIDIC_SITES = [
     )
 ]
 _BASIC_SITE = _smarts("[$([#7;+0;!$(N#*);!$(N=O)]),$([PX3]),$([*+;!$([*+]~[*-])])]")
+_TRULY_BASIC_SITE = _smarts("[$([N;+0;!$(N#*);!$(N=O);!$(N[C,S]=[O,S])]),$([nX2]),$([*+;!$([*+]~[*-])])]")
+_ALCOHOL = _smarts("[OH][CX4]")
+_ESTER_FORMING_ACID = _smarts("[OH][C,S](=O)[#6;!$(CF)]")
 # A Grignard reagent's metal, which has a carbon, is left as it is.
 _IONIC_BOND = _smarts("[Li,Na,K,Rb,Cs,Mg,Ca,Sr,Ba,Zn,Ag;+0;!$(*[#6;!$(C#N)])]-[#7,#8,#9,#16,#17,#35,#53,$(C#N)]")
 _PROTONATED_AMINE = _smarts("[#7+;!H0;!H4;!$([#7+]~[*-])]")
@@ -58,7 +61,7 @@ def conventional(molecule: Chem.Mol) -> Chem.Mol:
     return edited.GetMol()
 
 
-def _neutralised(molecule: Chem.Mol) -> Chem.Mol | None:
+def neutralised(molecule: Chem.Mol) -> Chem.Mol | None:
     """Takes the most acidic protons off until the cations are balanced."""
     edited = Chem.Mol(molecule)
     while Chem.GetFormalCharge(edited) > 0:
@@ -69,8 +72,10 @@ def _neutralised(molecule: Chem.Mol) -> Chem.Mol | None:
     return edited
 
 
-def can_take_proton(molecule: Chem.Mol) -> bool:
-    return bool(molecule.HasSubstructMatch(_BASIC_SITE))
+def can_form_salt(head: Chem.Mol, acid: Chem.Mol) -> bool:
+    """An alcohol whose only nitrogen is an amide's is named with an organic acid as its ester."""
+    may_be_ester = head.HasSubstructMatch(_ALCOHOL) and acid.HasSubstructMatch(_ESTER_FORMING_ACID)
+    return bool(head.HasSubstructMatch(_TRULY_BASIC_SITE if may_be_ester else _BASIC_SITE))
 
 
 def combined(head: Chem.Mol, addend: Chem.Mol, per_head: Fraction | None) -> Chem.Mol | None:
@@ -83,7 +88,7 @@ def combined(head: Chem.Mol, addend: Chem.Mol, per_head: Fraction | None) -> Che
         return head if Chem.MolToSmiles(addend) == "O" else None
     whole = reduce(Chem.CombineMols, [head] * per_head.denominator + [addend] * per_head.numerator)
     Chem.SanitizeMol(whole)
-    return _neutralised(whole)
+    return neutralised(whole)
 
 
 def copies_in(molecule: Chem.Mol, addend: Chem.Mol) -> int:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rdkit import Chem, rdBase
 
 from chemu.chemistry.stereo_words import Mixture
-from chemu.chemistry.structure import Source, Structure
+from chemu.chemistry.structure import Source, Structure, parse_smiles
 
 _GROUP_TYPES = {"racemic": Chem.StereoGroupType.STEREO_AND, "relative": Chem.StereoGroupType.STEREO_OR}
 _UNSPECIFIED = Chem.ChiralType.CHI_UNSPECIFIED
@@ -14,11 +14,23 @@ _UNSPECIFIED = Chem.ChiralType.CHI_UNSPECIFIED
 
 def centres(molecule: Chem.Mol) -> set[int]:
     """Atoms whose tetrahedral configuration is specified."""
-    return {atom.GetIdx() for atom in molecule.GetAtoms() if atom.GetChiralTag() != _UNSPECIFIED}
+    atoms = map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
+    return {atom.GetIdx() for atom in atoms if atom.GetChiralTag() != _UNSPECIFIED}
 
 
 def can_have_a_centre(molecule: Chem.Mol) -> bool:
     return any(each.type == Chem.StereoType.Atom_Tetrahedral for each in Chem.FindPotentialStereo(Chem.Mol(molecule)))
+
+
+def with_descriptor(molecule: Chem.Mol, descriptor: str) -> Chem.Mol:
+    """Applies "R" or "S" to a molecule's only stereocentre. Any other word, or molecule, is left as it is."""
+    found = Chem.FindMolChiralCenters(Chem.Mol(molecule), includeUnassigned=True, useLegacyImplementation=False)
+    for tag in (Chem.ChiralType.CHI_TETRAHEDRAL_CW, Chem.ChiralType.CHI_TETRAHEDRAL_CCW) if len(found) == 1 else ():
+        edited = Chem.Mol(molecule)
+        edited.GetAtomWithIdx(found[0][0]).SetChiralTag(tag)
+        if Chem.FindMolChiralCenters(edited, useLegacyImplementation=False) == [(found[0][0], descriptor)]:
+            return edited
+    return molecule
 
 
 def _members(group: Chem.StereoGroup) -> set[int]:
@@ -76,12 +88,12 @@ def _handed(molecule: Chem.Mol, atoms: set[int]) -> set[int]:
 
 
 def structure_of(molecule: Chem.Mol, source: Source, *, keep_relative: bool = True) -> Structure | None:
+    if not len(molecule.GetStereoGroups()):
+        structure = Structure.from_molecule(molecule, source)
+        # Which atoms are stereocentres is settled when SMILES is read, and an edit may have changed it.
+        return Structure.from_smiles(structure.smiles, source) if structure and "@" in structure.smiles else structure
     groups = [(kind, handed) for kind, atoms in _groups(molecule) if (handed := _handed(molecule, atoms))]
-    flat = (
-        flattened(molecule, (index for _, atoms in groups for index in atoms))
-        if molecule.GetStereoGroups()
-        else molecule
-    )
+    flat = flattened(molecule, (index for _, atoms in groups for index in atoms))
     structure = Structure.from_smiles(Chem.MolToSmiles(flat), source)
     # One racemic centre has no relative configuration: the plain SMILES says all there is.
     says_more = any(len(atoms) > 1 or kind == _GROUP_TYPES["relative"] for kind, atoms in groups)
@@ -95,4 +107,4 @@ def structure_of(molecule: Chem.Mol, source: Source, *, keep_relative: bool = Tr
 
 def molecule_of(structure: Structure) -> Chem.Mol:
     """The inverse of `structure_of`."""
-    return Chem.MolFromSmiles(structure.cxsmiles) if structure.cxsmiles else structure.molecule
+    return (structure.cxsmiles and parse_smiles(structure.cxsmiles)) or structure.molecule

@@ -21,6 +21,10 @@ _RELATIVE = re.compile(
     r"|unknown (?:abs|stereo|conf))[^()]*\)",
     re.IGNORECASE,
 )
+# Without one of these, none of the patterns here can match.
+_ANY_WORD_OR_MARK = re.compile(
+    r"[±+RSZ]|D[,/]?L|d[,/]?l|\(1[rs]|[Rr](?:ac|el)|[Cc]is|[Tt](?:rans|hreo)|[Mm](?:eso|ixture)|rythro| \(|[A-Z]{3}"
+)
 _TWO_BLOCKS = re.compile(rf"({_BLOCK})-? ?(/|and|or|&) ?({_BLOCK})")
 _MIRROR = str.maketrans("RS", "SR")
 _AMINO_ACID = re.compile(
@@ -49,8 +53,10 @@ _EXO_ENDO = re.compile(r"(?<![a-z])(exo|endo)(?![a-z])", re.IGNORECASE)
 _ROTATION = re.compile(r"\([+-]\)")
 _DESCRIPTOR = re.compile(rf"{_BLOCK}|(?<![A-Za-z])[DL]-")
 _AXIS_OR_PLANE = re.compile(
-    r"bi-?[(\[\d]|bi(?:naph|phen|pyr|benz|quin)|spiro|ocen|phan|helic|dien|yliden", re.IGNORECASE
+    r"bi-?[(\[\d]|bi(?:nap|nol|phen|pyr|benz|quin)|spiro|ocen|phan|helic|dien|yliden", re.IGNORECASE
 )
+_LEADING_WORD = r"\([RS+-]\)|[DLdl]|[Cc]is|[Tt]rans"
+_LEADING_DESCRIPTORS = re.compile(rf"({_LEADING_WORD})-(?:(?:{_LEADING_WORD})-)?")
 _ANY_STEREO_WORD = re.compile(r"(?<![A-Za-z])(?:[DLdl]|DL)[-()]|[(,]\d*[a-z]?'?[RS]{1,2}\*?[,)]|^[RS]-|osyl|oside")
 
 
@@ -63,6 +69,8 @@ class StereoWords(NamedTuple):
 
 
 def read_stereo_words(name: str) -> StereoWords:
+    if not _ANY_WORD_OR_MARK.search(name):
+        return StereoWords(name, None, True)
     mixture: Mixture | None = None
     scope_is_clear = True
     if pair := _TWO_BLOCKS.search(name):
@@ -82,7 +90,17 @@ def read_stereo_words(name: str) -> StereoWords:
 
 def promises_a_centre(name: str) -> bool:
     """Whether it has R, S, D or L, and no axis or plane that these could describe."""
-    return bool(_DESCRIPTOR.search(name)) and not _AXIS_OR_PLANE.search(name)
+    return bool(_DESCRIPTOR.search(name)) and not may_have_an_axis(name)
+
+
+def may_have_an_axis(name: str) -> bool:
+    return bool(_AXIS_OR_PLANE.search(name))
+
+
+def leading_descriptor(name: str) -> tuple[str, str]:
+    """The first of the stereo words that a name begins with, without brackets, and the name without them all."""
+    words = _LEADING_DESCRIPTORS.match(name)
+    return (words[1].strip("()"), name[words.end() :]) if words else ("", name)
 
 
 def has_bare_z(name: str) -> bool:

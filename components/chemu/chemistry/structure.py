@@ -27,20 +27,20 @@ class Structure:
     """Canonical, with salt and water of crystallisation, and absolute stereo only where the name gives it."""
     cxsmiles: str | None
     """Set only for racemic and relative stereo, which `smiles` cannot hold."""
-    inchi_key: str
     source: Source
 
     @classmethod
     def from_smiles(cls, smiles: str, source: Source) -> "Structure | None":
         """None if RDKit refuses the SMILES, or if it has open ends, as a polymer or a radical name does."""
-        from rdkit import Chem, rdBase
-
         molecule = parse_smiles(smiles)
-        if molecule is None or "*" in smiles or not molecule.GetNumAtoms():
-            return None
-        with rdBase.BlockLogs():
-            key = Chem.MolToInchiKey(molecule)
-        return cls(Chem.MolToSmiles(molecule), None, key, source) if key else None
+        return cls.from_molecule(molecule, source) if molecule else None
+
+    @classmethod
+    def from_molecule(cls, molecule: "Mol", source: Source) -> "Structure | None":
+        from rdkit import Chem
+
+        smiles = Chem.MolToSmiles(molecule)
+        return cls(smiles, None, source) if smiles and "*" not in smiles else None
 
     @property
     def molecule(self) -> "Mol":
@@ -49,6 +49,14 @@ class Structure:
         if molecule is None:
             raise ValueError(f"{self.smiles!r} is not valid SMILES.")
         return molecule
+
+    @cached_property
+    def inchi_key(self) -> str:
+        """Of `smiles`."""
+        from rdkit import Chem, rdBase
+
+        with rdBase.BlockLogs():
+            return Chem.MolToInchiKey(self.molecule)
 
     @cached_property
     def formula(self) -> str:

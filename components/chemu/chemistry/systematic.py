@@ -23,6 +23,12 @@ def is_guess(parse: Parse) -> bool:
     return any("APPEARS_AMBIGUOUS" in message for message in parse.messages)
 
 
+def locants(parse: Parse) -> list[str]:
+    """Of each atom in turn, within its own ring or chain."""
+    labels = _OPSIN_ATOM_LABELS.search(parse.cxsmiles)
+    return labels[0].strip("$,").removeprefix("_AV:").split(";") if labels else []
+
+
 def _opsin_molecule(parse: Parse) -> Chem.Mol | None:
     smiles, _, extension = _OPSIN_ATOM_LABELS.sub("", parse.cxsmiles).partition(" ")
     fields = extension.strip("|").split(",")
@@ -56,4 +62,4 @@ def trusted_molecule(name: str, parse: Parse) -> Lookup[Chem.Mol | None]:
         molecule, relative = with_exo_or_endo(molecule, word)
     if relative:
         molecule = stereo.grouped(molecule, stereo_words.relative_kind(name), relative)
-    return conventional(molecule)
+    return conventional(molecule) if "[" in parse.cxsmiles else molecule
