@@ -256,3 +256,68 @@ def test_a_name_above_the_label_is_the_product_unless_it_ends_a_list(nlp, before
     text = f"Example 1\n{AMINE}(1.5 g).\n{before}\nBenzyl phenyl ether\nExample 2\n{START}"
     (product,) = nlp(text + "Evaporation gave 1.5 g (82%) of an oil.")._.reactions[-1].products
     assert (product.refers_to, product.yield_percent) == (name, 82)
+
+
+def test_a_source_cited_after_an_input_is_no_analogy(nlp):
+    text = (
+        f"Example 1\n{START}Evaporation gave colourless crystals (1.5 g, 82%).\nExample 2\n"
+        "1.0 g of benzyl phenyl ether according to Example 1, 0.9 g of bromine and 10 ml of acetic acid were stirred "
+        "for 2 h to give 1-(benzyloxy)-4-bromobenzene (1.2 g, 84%)."
+    )
+    reaction = nlp(text)._.reactions[-1]
+    assert [(link.kind, link.label) for link in reaction.links] == [("input", "Example 1")]
+    assert not any(each.inherited for each in reaction.inputs)
+
+
+def test_a_share_that_touches_a_name_is_no_part_of_it(nlp):
+    reaction = only(nlp, START + "Chromatography with 1%MeOH in DCM gave benzyl phenyl ether (1.5 g, 82%).")
+    assert roles(reaction)["MeOH"] == "workup"
+
+
+def test_washing_between_two_additions_is_work_up(nlp):
+    text = (
+        START + "The solution was washed with brine (10 mL). Bromine (1.6 g, 10 mmol) was added to give an oil (2 g)."
+    )
+    assert roles(only(nlp, text))["brine"] == "workup"
+
+
+@pytest.mark.parametrize(
+    ("ending", "name"),
+    [
+        ("A mass of 1.5 g of ampicillin sodium crystal form B was obtained.", "ampicillin sodium"),
+        ("Evaporation gave benzyl phenyl ether, nD20 1.5394.", "benzyl phenyl ether"),
+        ("From the filtrate was obtained an oil (1.1 g) of benzyl phenyl ether.", "benzyl phenyl ether"),
+        ("Evaporation gave a solution of benzyl phenyl ether in toluene.", "benzyl phenyl ether"),
+        ("Analysis showed that the oil, nD25 1.54, is pure benzyl phenyl ether.", "benzyl phenyl ether"),
+    ],
+)
+def test_one_product_whatever_stands_beside_it(nlp, ending, name):
+    assert [each.name for each in only(nlp, START + ending).products] == [name]
+
+
+def test_a_second_crop_does_not_replace_the_first(nlp):
+    text = START + "Cooling gave benzyl phenyl ether (1.5 g). A second crop (0.1 g) was obtained from the filtrate."
+    assert only(nlp, text).products[0].amount("g") == 1.5
+
+
+def test_a_label_is_no_time(nlp):
+    text = "Compound 5h (1.0 g, 3 mmol) was stirred with acetic anhydride (2 mL) to give the title compound (0.9 g)."
+    assert not any(step.time for step in only(nlp, text).steps)
+
+
+def test_the_solvate_of_a_catalyst_is_no_solvent(nlp):
+    text = (
+        "Bromobenzene (1.6 g, 10 mmol), phenylboronic acid (1.2 g, 10 mmol) and Pd(dppf)Cl2 complexed with "
+        "dichloromethane (82 mg, 0.1 mmol) were heated in dioxane (20 mL) to give biphenyl (1.4 g, 91%)."
+    )
+    amounts = {each.name: each.amount("mmol") for each in only(nlp, text).inputs}
+    assert "dichloromethane" not in amounts
+    assert 0.1 in amounts.values()
+
+
+@pytest.mark.parametrize(
+    ("use", "smiles"), [("in EDC (20 mL)", "ClCCCl"), ("with EDC (1.6 g, 10 mmol)", "CCN=C=NCCCN(C)C")]
+)
+def test_edc_is_told_apart_by_its_use(nlp, use, smiles):
+    reaction = only(nlp, f"Benzoic acid (1.2 g) and aniline (0.9 g) were stirred {use} to give benzanilide (1.8 g).")
+    assert next(each.smiles for each in reaction.inputs if each.name == "EDC") == smiles

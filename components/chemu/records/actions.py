@@ -81,6 +81,13 @@ def find_actions(passage: Passage, draft: Draft) -> list[Action]:
 def _is_condition(passage: Passage, setting: Setting) -> bool:
     if within(setting.start, passage.unrelated) or _PROPERTY.search(passage.text_before(setting.start, 50)):
         return False
+    if (
+        any(item.end > setting.start for item in passage.items_in(setting.start - 30, setting.end))
+        and setting.unit == "h"
+    ):
+        return False  # "compound 5h"
+    if "gradient" in passage.lower[max(passage.sentence_at(setting.start)[0], setting.start - 60) : setting.start]:
+        return False
     return not re.match(r" condenser|\.? ?\(dec|\.?/ ?\d", passage.text_after(setting.end))
 
 

@@ -24,7 +24,7 @@ _LEADS_TO_ASIDE = re.compile(
     r"|from) [Tt]able \w+|below)|#|\d+[a-z]?|[IVX]+))*,? ?"
 )
 _TRAILS = re.compile(rf"(?: (?:aqueous|{_FORMS}))*[,:]? (?:in an amount of |weighing )?")
-_ENDS_PHRASE = re.compile(r"\.?(?: ?\([^()]*\))?(?:[,;.:]|$| (?:and|was|were|is|are|in|at)\b|\n)")
+_ENDS_PHRASE = re.compile(r"\.?(?: ?\([^()]*\)|, [\d.]+ ?%)?(?:[,;.:]|$| (?:and|was|were|is|are|in|at)\b|\n)")
 _OTHER_MATTER = re.compile(
     r"\b(?:prepared|obtained|made|derived|generated|contain(?:ing|ed|s)|from|in place of|instead of)\b"
 )
@@ -96,8 +96,10 @@ def _claim_trailing(passage: Passage, item: Item, end: int, free: set[Quantity])
         and _TRAILS.fullmatch(passage.text, item.reach, first.start)
     ) and (ending := _ENDS_PHRASE.match(passage.text, first.end, passage.end)):
         found = passage.quantities_in(first.start, ending.end())
-        item.amounts += found
-        free -= set(found)
+        # In "Y, from X, 1.2 g (85%)" the numbers are the result.
+        if not (item.before.endswith(("from ", "using ")) and [each.unit for each in found] == ["g", "%"]):
+            item.amounts += found
+            free -= set(found)
 
 
 def _share_with_solute(item: Item) -> None:

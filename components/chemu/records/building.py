@@ -85,7 +85,7 @@ class Builder:
 
     def _compound(self, item: Item) -> Compound:
         name, start, end = self._written(item)
-        origin = self._written(item.origin) if item.origin.start != item.start else None
+        origin = self._written(item.origin) if item.origin.start != item.start and item.origin.key != item.key else None
         share = item.yield_percent
         return Compound(
             self.doc,

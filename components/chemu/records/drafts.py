@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from chemu.chemistry.quantities import Quantity, Setting
+from chemu.records.sorts import is_common
 from chemu.records.types import Role, Status
 from chemu.records.words import remembered
 from chemu.text.headings import Label
@@ -72,6 +73,11 @@ class Item:
     @property
     def is_measured(self) -> bool:
         return bool(self.amounts) and any(amount.unit in MEASURES for amount in self.amounts)
+
+    @property
+    def is_loose(self) -> bool:
+        """A name that neither an amount nor its sort explains."""
+        return self.kind == "name" and not self.is_measured and not is_common(self.name)
 
     @property
     def is_specific(self) -> bool:

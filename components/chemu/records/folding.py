@@ -4,7 +4,7 @@ import re
 
 from chemu.records import sorts, words
 from chemu.records.drafts import Item, head_of, name_key
-from chemu.records.forms import is_salt
+from chemu.records.forms import is_other_enantiomer, is_salt
 from chemu.records.passage import Passage, within
 from chemu.records.slots import is_indefinite, is_slot
 
@@ -17,6 +17,7 @@ _CODE = re.compile(
     r" ?[(\[](?:No\. ?)?([A-Z]{0,4}-?\d{1,5}[A-Za-z]?(?:[-.]\w{1,3})?|[IVX]{1,5}[a-z]?|[A-Z])[)\],;]"
     r"|,? (\d{1,3}[a-z]?)(?= \(| as |[.,:] | w|\n)"
 )
+_SOLVATE = re.compile(r"\S*(?:hydrate|solvate|olate)")
 
 
 def _absorb(item: Item, other: Item) -> None:
@@ -60,9 +61,32 @@ def _fold_bracketed(item: Item, owner: Item) -> None:
     item.use, item.merged_into = "ignored", owner
 
 
+def _cites_source(citation: Item) -> bool:
+    """ "X according to Example 2" tells where X is from if the sentence's verb, or more inputs, are still to come."""
+    if citation.before.endswith("§ according to "):
+        return bool(re.match(r"(?:,|,? and) §", citation.after)) or not re.search(
+            r"\b(?:was|were|is|are|\w+ed)\b", citation.before
+        )
+    return bool(_SOURCE.search(citation.before))
+
+
 def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
     head, gap = head_of(first), passage.text[first.reach : item.start]
-    if item.kind == "citation" and _SOURCE.search(item.before) and head.kind != "citation":
+    if is_other_enantiomer(passage, item) and head.is_specific:
+        head.racemic = True
+        _absorb(head, item)
+    elif first.name == "salt" and re.search(r"\b(?:as|form of) ¤ with $", item.before) and first.previous:
+        base, count = head_of(first.previous), sum(each.value for each in item.amounts if each.unit == "equiv")
+        base.salt = f"{'di' if count == 2 else ''}{item.name} salt"
+        item.amounts = [each for each in item.amounts if each.unit != "equiv"]
+        _absorb(base, item)
+    elif (
+        sorts.is_solvent(item.name)
+        and re.search(r"§,? (?:complex(?:ed)?|adduct) with $", item.before)
+        and not head.is_measured
+    ):
+        _absorb(head, item)
+    elif item.kind == "citation" and _cites_source(item) and head.kind != "citation":
         head.citation = item
         if head.kind != "name":
             head.kind, head.noun = "reference", head.name
@@ -78,7 +102,7 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
         item.name = passage.text[item.start : item.end]
         _replace(first, item)
     elif (
-        is_salt(first.name)
+        (is_salt(first.name) or first.name.endswith(" salt"))
         and re.search(r"[§¤](?: ¤)? of $", item.before)
         or (first.kind == "vague" and first.name == "salt" and first.previous and re.search(r"§ ¤ of $", item.before))
     ):
@@ -142,7 +166,13 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
         _absorb(head, item)
     elif (
         re.search(r"§,? (?:(?:was |is )?(?:obtained|isolated) )?(?:as|in form of) $", item.before)
-        and (item.kind == "vague" or is_salt(item.name))
+        and (
+            item.kind == "vague"
+            or is_salt(item.name)
+            or _SOLVATE.fullmatch(item.name)
+            or item.is_measured
+            and not words.is_chemical(item.name)
+        )
         and not re.search(r"(?:was|is) \w+ (?:as|in form of) $", item.before)
     ):
         _absorb(head, item)

@@ -18,17 +18,20 @@ _SALT = (
 )
 _SALT_ALONE = re.compile(_SALT, re.IGNORECASE)
 _SALT_AFTER = re.compile(
-    rf"(?:\b(?:as|in the form of|(?:converted|transformed) (?:in)?to) (?:{FILLERS} |solid |\w+(?:scopic|escent"
-    rf"|ble) )*+|^[,.·]? ?\(?(?=.{{1,40}}salt|{_MULTIPLE}{_COUNTER_ION}))"
+    rf"(?:\b(?:as|in the form of|to be|(?:product|material|solid|compound|it|this|which) (?:is|was)"
+    rf"|(?:converted|transformed) (?:in)?to) (?:{FILLERS} |solid |\w+(?:scopic|escent"
+    rf"|ble) )*+|(?:^[,.·]? ?\(?|^ ?\([^()]*[,;] )(?=.{{1,40}}salt|{_MULTIPLE}{_COUNTER_ION}))"
     rf"(?P<salt>{_SALT})(?![\w-])(?! of)",
     re.IGNORECASE,
 )
+_EQUAL = r"(?:equal|equimolar|1 ?: ?1(?![\d.])|50 ?[:/] ?50)"
+_MIRROR_IMAGE = r"(?:enantiomer|antipode|mirror image|optical isomer)"
 _RACEMIC = re.compile(
-    r"\b(?:racem(?:ic|ate)|(?:equal|1:1|50:50) mixture of (?:the |its |both )?(?:two )?enantiomers"
-    r"|mixture of (?:both |the two )?enantiomers"
-    r"|relative (?:stereo\w*|configuration)|(?:stereo\w*|configuration)[^.;]{0,30}\brelative|(?:and|with) its "
-    r"(?:enantiomer|mirror image|antipode))|\(±\)(?![-\w])|\(rac\.?\)",
-    re.IGNORECASE,
+    rf"\b(?:racem(?:ic|ate)|{_EQUAL}[^.;]{{0,60}}{_MIRROR_IMAGE}"
+    rf"|(?:mixture of|pair of|both) (?:both |the |its )?(?:two )?{_MIRROR_IMAGE}s"
+    rf"|{_MIRROR_IMAGE}s?[^.;]{{0,30}}{_EQUAL}|(?:and|with) its {_MIRROR_IMAGE}"
+    r"|relative (?:stereo\w*|configuration)|(?:stereo\w*|configuration)[^.;]{0,40}\brelative|optically inactive"
+    r"|(?:no|zero) optical (?:rotation|activity)|(?<![\d.])0 ?% ee)|\(±\)(?![-\w])|\(rac\.?\)"
 )
 _NOT_RACEMIC = re.compile(r"(?i:from|of|with|than|no|not|non-?|against|versus) ?(?:the |a |an )?(?:authentic )?$")
 _FARTHEST_REMARK = 1000
@@ -43,6 +46,16 @@ def is_salt(name: str) -> bool:
 def is_salt_alone(item: Item) -> bool:
     """Such as "the hydrochloride", which names no base."""
     return item.kind == "name" and item.name != "HCl" and is_salt(item.name)
+
+
+def is_other_enantiomer(passage: Passage, item: Item) -> bool:
+    """As in "(S)-X and its (R)-enantiomer in equal amounts"."""
+    return item.name.endswith(("enantiomer", "isomer")) and bool(
+        re.search(rf"(?:and|with)(?: {_EQUAL} \w+ of)? $", item.before)
+        and re.match(r"\(\d?[RS]|enantiomer", item.name)
+        and re.search(_EQUAL, passage.text[slice(*passage.sentence_at(item.start))])
+        and not (item.is_measured and item.previous and item.previous.is_measured)
+    )
 
 
 def note_form(passage: Passage, item: Item, end: int, result_end: int | None = None) -> None:
@@ -65,8 +78,8 @@ def note_form(passage: Passage, item: Item, end: int, result_end: int | None = N
             r"\b(?:obtained|g[ia]ve|afford|yield|provid|furnish)[^.;]*$", passage.text_before(item.start, 70)
         )
     ):
-        item.racemic |= bool(_RACEMIC.search(cue[0]))
-    for mark in _RACEMIC.finditer(after):
+        item.racemic |= bool(_RACEMIC.search(cue[0].lower()))
+    for mark in _RACEMIC.finditer(after.lower()):
         item.racemic |= (
             not _NOT_RACEMIC.search(after, max(0, mark.start() - 25), mark.start())
             or "form of" in after[: mark.start()][-14:]

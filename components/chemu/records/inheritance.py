@@ -5,14 +5,14 @@ from dataclasses import replace
 from os.path import commonprefix
 
 from chemu.records import sorts
-from chemu.records.drafts import Draft, Item, Link, Section, name_key
+from chemu.records.drafts import Draft, Item, Link, Section, head_of, name_key
 from chemu.records.references import Index
-from chemu.records.roles import ROLE_WORDS
+from chemu.records.roles import ROLE_WORDS, is_catalytic
 
 _SHORTEST_SHARED_ENDING = 5
-_MOST_CATALYST = 0.25
+_FARTHEST_CITATION = 50
 _SWAPS = re.compile(
-    r"\b(?:where(?:as)?|replac|substitut|instead|place of|lieu|rather|swap|exchang|chang|switch|formerly|not\b|§ for §)"
+    r"\b(?:where(?:as)?|replac|substitut|instead|place of|lieu|rather|swap|exchang|chang|switch|formerly|not\b|for §)"
 )
 
 
@@ -38,28 +38,27 @@ def _counterpart(item: Item, candidates: list[Item]) -> Item | None:
     return ranked[0][1] if is_clear else None
 
 
-def _is_catalytic(item: Item, inputs: list[Item]) -> bool:
-    def moles(items: list[Item]) -> list[float]:
-        return [amount.value for each in items for amount in each.amounts if amount.unit == "mmol"]
-
-    own, reactants = moles([item]), moles([each for each in inputs if each.role == "reactant"])
-    return bool(own and reactants) and own[0] <= _MOST_CATALYST * min(reactants)
-
-
 def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[Item]]:
     """What is left of the model's inputs, and the new inputs whose place among them is known."""
     placed = set()
     for old in draft.replaced:
         noun = old.noun or old.name
         twins = [each for each in offered if (old.keys | {name_key(noun)}) & each.keys]
+        if not twins and old.kind == "name":  # perhaps with a strength or a grade before it
+            twins = [each for each in offered if each.key.endswith(old.key) and len(each.key) <= len(old.key) + 3]
         if not twins and (old.noun or not old.is_specific):
             by_role = ROLE_WORDS.get(noun.lower())
             pool = [each for each in offered if each.role == (by_role or "reactant")]
             pool = [each for each in pool if sorts.is_a(each.origin.name, noun)] or pool
             twin = pool[0] if len(pool) == 1 else _counterpart(old, pool)
             twins = [twin] if twin else []
+        if twins and not old.replacement:
+            new = [
+                each for each in draft.with_role(twins[0].role) if not any(each.keys & other.keys for other in offered)
+            ]
+            old.replacement = new[0] if len(new) == 1 else None
         if twins and old.replacement:
-            is_reactant = old.replacement.role == "reactant" and not _is_catalytic(twins[0], offered)
+            is_reactant = old.replacement.role == "reactant" and not is_catalytic(twins[0], offered)
             old.replacement.role = "reactant" if is_reactant else twins[0].role
             placed.add(old.replacement)
         elif not twins:
@@ -77,7 +76,9 @@ def _notice_replaced(draft: Draft, model: Draft) -> None:
     old = [
         item
         for item in draft.inputs
-        if item.keys & known and not item.is_measured and _SWAPS.search(item.before + item.after)
+        if item.keys & known
+        and not item.is_measured
+        and (_SWAPS.search(f"{item.before}§{item.after}") or item.citation and not sorts.is_solvent(item.name))
     ]
     if not draft.replaced and new and len(old) == 1:
         old[0].replacement = min(new, key=lambda item: abs(item.start - old[0].start))
@@ -103,6 +104,9 @@ def _inherit(draft: Draft, model: Draft) -> None:
     offered = [each for each in offered if each not in slots]
     new = [item for item in draft.inputs if item not in placed and item.role != "workup" and item.origin.is_specific]
     open_slots = [each for each in slots if each.role == "reactant"]
+    for item in new if open_slots else ():
+        if re.search(r"\bfrom (?:§ and )?$", item.before):
+            item.role = "reactant"
     if open_slots and not any(item.role == "reactant" for item in new):
         for item in [each for each in new if not sorts.is_solvent(each.name) and not sorts.is_reagent(each.name)]:
             item.role = "reactant"
@@ -146,14 +150,34 @@ def _share_product(draft: Draft, model: Draft) -> None:
         draft.products[0].source = model.products[0]
 
 
+def _sort_citations(index: Index, draft: Draft) -> None:
+    """What the cited procedure makes and uses tells, better than any wording, what it is cited for."""
+    for mention in list(draft.models):
+        named = mention.previous and head_of(mention.previous)
+        target = index.find_section(mention, draft.section) if mention.kind == "citation" else None
+        made = [product for other in target.all_drafts for product in other.products] if target else []
+        is_beside = named in draft.inputs and named and named.reach + _FARTHEST_CITATION > mention.start
+        if named and is_beside and any(named.keys & product.keys for product in made):
+            draft.models.remove(mention)
+            draft.links.append(Link("input", mention, target))
+    for link in list(draft.links):
+        named = next((item for item in draft.inputs if item.citation is link.mention and item.kind == "name"), None)
+        model = _model_of(link.target)
+        if named and model and not named.is_measured and any(named.keys & each.keys for each in model.inputs):
+            draft.links.remove(link)
+            draft.models = draft.models or [link.mention]
+
+
 def follow_models(index: Index) -> None:
     """In text order, so that what a model itself inherited is handed on."""
     standing: tuple[Item | None, Section | None] | None = None
     for section in index.sections:
         for i, draft in enumerate(section.drafts):
+            _sort_citations(index, draft)
             targets = [(mention, index.find_section(mention, section)) for mention in draft.models]
             draft.links += [Link("analogy", mention, target) for mention, target in targets]
             is_brief = not any(item.role == "solvent" and item.is_measured for item in draft.inputs) or section.is_table
+            is_bare = not any(item.is_measured for item in draft.inputs)
             model = (
                 next(filter(None, (_model_of(target) for _, target in targets)), None)
                 if len({target for _, target in targets} - {None}) == 1
@@ -171,7 +195,14 @@ def follow_models(index: Index) -> None:
                 not targets
                 and standing
                 and is_brief
-                and (section.is_entry or section.is_table or draft.follows_previous or draft.is_parallel)
+                and (
+                    section.is_entry
+                    or section.is_table
+                    or draft.follows_previous
+                    or draft.is_parallel
+                    or is_bare
+                    and standing[1] is index.previous(section)
+                )
             ):
                 mention, target = standing
                 model = _model_of(target)

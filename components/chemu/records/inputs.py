@@ -23,12 +23,17 @@ _TAKEN_OUT = re.compile(
     r"|respect|purity|conversion|selectivity|ratio)(?: (?:of|off|on|to))? $"
 )
 _HAS_VERB = re.compile(
-    r"\b(?:was|were|is|are|with|from|in|gave|gives?|produces|affords|yields|add|and|to|\w{2,}(?:ed|ing|tion|ment))\b"
+    r"¶|\b(?:was|were|is|are|with|from|in|gave|gives?|produces|affords|yields|add|and|to|\w{2,}(?:ed|ing|tion|ment))\b"
 )
+_HANDLED = re.compile(r"\b(?:was|were|is|are|from|using|with|gave)\b")
 _CARRIED = re.compile(
     r"(?i:\b(?:this|these|it|which|that|latter|above|the \w+ was (?:then )?(?:dissolved|taken|suspended|treated|heated)"
     r"|the (?:\w+ ){0,2}(?:crude|residue|solid|oil|product|intermediate|material|resulting|whole"
     rf"|{CLASS_NOUNS}))\b)"
+)
+# The clause has a subject, but it is not among the inputs.
+_IS_DONE_TO_IT = re.compile(
+    r"\b(?:was|is|were|are) (?!charg|load|fill|equip|fitt)[\w ]*(?:with|in|to|over|into)(?: \w+ of)? $"
 )
 _STARTS_AFRESH = re.compile(
     r"(?i:similar|analog|likewise|\bsame (?:way|manner|method|proc)|like manner|in place of|instead of|repeat)"
@@ -37,7 +42,9 @@ _STARTS_AFRESH = re.compile(
 
 def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
     if item.is_measured or item.is_slot or item.citation and not item.aside:
-        return not (item.kind == "vague" and item.aside)
+        return not (item.kind == "vague" and (item.aside or item.before.endswith(" as ")))
+    if passage.data and item.start > passage.data[0][0] and not _HANDLED.search(item.before + item.after):
+        return False
     if (
         not item.is_specific
         and not item.aside
@@ -103,6 +110,18 @@ def _is_strength(passage: Passage, item: Item, share: Quantity) -> bool:
     return not (is_eluent or is_of_medium or re.match(r" ?[de]\.? ?e\b", passage.text_after(share.end)))
 
 
+def _remarks_start(passage: Passage, draft: Draft, items: list[Item]) -> int:
+    """Once everything has been weighed in and the product weighed out, a new name is only spoken of."""
+    charged = [item.start for item in items if item.is_measured and not sorts.is_solvent(item.name)]
+    results = [each.start for product in draft.products for each in (*product.amounts, product.yield_percent) if each]
+    is_complete = len(charged) > 0 and results and max(results) > charged[-1] and not draft.replaced
+    if not is_complete:
+        return draft.end
+    end = passage.sentence_at(max(results))[1]
+    clause_end = passage.text.find("); ", max(results), end)
+    return end if clause_end < 0 else clause_end
+
+
 def _merge(items: list[Item]) -> list[Item]:
     """What is used again in the work-up, with an amount of its own, stays apart."""
     kept: list[Item] = []
@@ -161,6 +180,8 @@ def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
         for item in passage.items_in(draft.start, draft.end)
         if item.use == "input" and _is_put_in(passage, item, draft.section)
     ]
+    remarks = _remarks_start(passage, draft, items)
+    items = [item for item in items if item.start < remarks or not item.is_loose]
     workup = give_roles(passage, draft, items)
     for item in items:
         item.amounts = [each for each in item.amounts if each.unit != "%" or _is_strength(passage, item, each)]
@@ -211,7 +232,10 @@ def _carry_over(passage: Passage, draft: Draft, product: Item) -> None:
     unnamed = next((item for item in draft.inputs if item.kind in ("vague", "generic", "title")), None)
     if unnamed:
         unnamed.role, unnamed.source = "reactant", product
-    elif _CARRIED.search(passage.text, draft.start, end) or not any(
-        item.has("g") for item in draft.with_role("reactant")
+    elif (
+        _CARRIED.search(passage.text, draft.start, end)
+        or draft.inputs
+        and _IS_DONE_TO_IT.search(draft.inputs[0].before)
+        or not any(item.has("g") for item in draft.with_role("reactant"))
     ):
         draft.inputs.insert(0, Item(product.start, product.end, product.name, "reference", source=product))

@@ -12,29 +12,33 @@ from chemu.schema import COMPOUND_LABELS, Mention
 from chemu.text.headings import STEP, Label, lower_case, mentioned_labels
 
 _BLANK = "\0"
-_MIXTURE = re.compile(rf"(?<![\w-]){SOLVENTS}(-+)(?={SOLVENTS}(?![\w(]))")
+_MIXTURE = re.compile(rf"(?<![\w-])(?!dmf-dma\b){SOLVENTS}(-+)(?={SOLVENTS}(?![\w(]))")
 _AFTER_HYPHEN = re.compile(rf"-{SOLVENTS}(?![\w(])")
-_MARKUP = re.compile(r"<img>.*?</img>|</?\w+>|##STR\d+##|(?<=[a-z)])--+(?=[A-Za-z])|-+>")
+_MARKUP = re.compile(
+    r"<img>.*?</img>|</?\w+>|##STR\d+##|(?<=[a-z)])--+(?=[A-Za-z])|-+>|\.(?<=[a-z]{4}\.)(?=[A-Z][a-z]{3})"
+)
 _JOINED = re.compile(
     r" (?:on|over) (?:activated )?(?:carbon|charcoal|alumina|barium sul\w+|calcium carbonate)\b| (?:reagent"
     r"|periodinane|base)\b"
 )
 _TITLE = re.compile(
-    r"\b(?:(?:(?:above|sub)[- ]?)?(?:en)?titled?|head(?:ing|er|line)|above[- ](?:named|identified)|captioned|named)[ -]"
+    r"\b(?:(?:(?:above|sub)[- ]?)?(?:(?:en)?titled?|head(?:ing|er|line))|above[- ](?:named|identified)|captioned"
+    r"|named)[ -]"
     rf"(?:{VAGUE_NOUNS}|{CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:title"
     r"|heading)"
 )
 _BY_FORMULA = re.compile(
-    r"\b[Cc]ompounds? (?:of|represented by) (?:the )?[Ff]ormula (?:\(([\w'.-]{1,12})\)|([IVX\d][\w-]{0,8}))"
+    r"\b[Cc]ompounds? (?:of|(?:as )?[Rr]epresented by) (?:the )?[Ff]ormula (?:\(([\w'.-]{1,12})\)|([IVX\d][\w-]{0,8}))"
 )
 _BARE_STEP = re.compile(
     r"(?:(?:product|compound|material) of|from|(?:obtained|prepared|described|as) (?:in|under)) (\(?(?:[a-hA-H]"
-    r"|[ivx]{1,3}|\d)\))(?![-\w])"
+    r"|[ivx]{1,3}|\d)\)|\d\d?\.\d\d?(?= ?[(\0]| w))(?![-\w])"
 )
 _EARLIER = re.compile(
     r"\b(?:previous|preceding|last|prior|foregoing|above) (?:step|stage|example|reaction|preparation)\b"
 )
-_VAGUE = re.compile(rf"(?<![\w-])(?:{VAGUE_NOUNS}|{CLASS_NOUNS})(?![\w-])")
+_VAGUE = re.compile(rf"(?<![\w-])(?:{VAGUE_NOUNS}|{CLASS_NOUNS})(?![\w-])(?<!to precipitate)")
+_VAGUE_ALONE = re.compile(rf"{VAGUE_NOUNS}|\([\drsez,]+\)-(?:iso|diastereo(?:iso)?|enantio)mer")
 _BETWEEN_LABELS = re.compile(r",? \(?|,? (?:of|in|from) |[-/]")
 _CODE = re.compile(r"\(?[A-Z]{0,4}-?\d{1,5}[A-Za-z]{0,2}(?:[-.][A-Za-z\d]{1,3})?'?\)?|\(?[IVX]{1,5}[a-z]?\)?|[B-Z]")
 _FUNCTION_WORD = any_of("""
@@ -57,7 +61,9 @@ _BEFORE_BRACKET = re.compile(
 _NOT_A_NAME = re.compile(
     rf"(?:{FILLERS}|yield|theory|this|it|which|them|each|solution|mixture|suspension|reaction|filtrate|layer"
     r"|phase|slurry|flask"
-    r"|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion|volume"
+    r"|[mb]\. ?pt?|n ?D ?\d*"
+    r"|former|latter|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion"
+    r"|volume"
     r"|(?:filter )?paper|weight|elu[ae]nts?|λ ?max\w*|(?:cis|trans)$|SEQ ID|(?:ESI?|LC|GC)-MS)\b(?!-)",
     re.IGNORECASE,
 )
@@ -77,11 +83,13 @@ def _citations(text: str) -> Iterator[tuple[int, int, tuple[Label, ...]]]:
         )
         if group and not joins:
             end = group[-1].end
-            yield (
-                group[0].start,
-                end + (bracket_depth(text[group[0].start : end]) > 0 and text[end : end + 1] == ")"),
-                tuple(group),
+            # The bracket is the label's own in "Example 3 (step b)" and in "part a)".
+            is_own = text.startswith(")", end) and (
+                bracket_depth(text[group[0].start : end]) > 0
+                or text[end - 1].islower()
+                and text.rfind("(", 0, end) <= text.rfind(")", 0, end)
             )
+            yield group[0].start, end + is_own, tuple(group)
             group = []
         if (
             label
@@ -160,12 +168,13 @@ class _Finder:
         ):
             end = start + number.start()
         name = self.text[start:end]
-        if re.fullmatch(VAGUE_NOUNS, name, re.IGNORECASE):
+        if _VAGUE_ALONE.fullmatch(name.lower()):
             self.add(start, end, "vague")
         elif _CODE.fullmatch(name) and not re.fullmatch(
-            r"[HNOI]2|[A-Z]{2,4}\d[A-Z]?|(?:[HKCP]|[CN]H)\d[A-Z]{1,2}", name
+            r"[HNOI]2|[A-Z]{2,4}\d[A-Z]?|(?:[HKCP]|[CN]H)\d[A-Z][A-Za-z]?", name
         ):
-            self.add(start, end, "reference")
+            if not self.text.endswith((" form ", " Form "), 0, start):
+                self.add(start, end, "reference")
         elif (
             name.isalpha()
             and name.islower()
@@ -197,6 +206,8 @@ def _name_parts(text: str, lower: str, start: int, end: int) -> Iterator[tuple[i
         start -= 1
     if end < len(text) and (word := WORD.match(text, end - 1)):
         end = word.end()
+    if text.startswith(":", end):  # the first half of a ratio
+        end = start + len(re.sub(r" \d+$", "", text[start:end]))
     for gap in _NOT_IN_A_NAME.finditer(lower, start, end):
         yield trim(text, start, gap.start())
         start = gap.end()

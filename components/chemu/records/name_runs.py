@@ -7,7 +7,8 @@ from chemu.records import sorts, words
 from chemu.records.vocabulary import METALS, any_of
 
 WORD = re.compile(
-    r"(?:[^\s\0/:;=→]++|(?<=Pd|Pt|Rh|Ru)/(?=C|Ba|Al)|(?<=[a-z']):(?=\d+'?,\d)|(?<=[\d'a-z]);(?=\d)|(?<=\+)/)+"
+    r"(?:[^\s\0/:;=→]++|(?<=Pd|Pt|Rh|Ru)/(?=C|Ba|Al)|(?<=[a-z']):(?=\d+'?,\d)|(?<=[\d'a-z]);(?=\d)"
+    r"|(?<=[(\d][RE])/(?=[SZ])|(?<=\+)/)+"
 )
 _MARK = re.compile(
     r"\((?:0|[IV]+|[±+-]|\+/?-|rac|(?:\d*[a-z]?[RSEZ]{1,2}\*?,? ?)+)\)-?|\d+'?,|[a-z]?\d*[NOS]\d?'?,?|di|tri"
@@ -36,6 +37,7 @@ _ENDING = re.compile(
     """)
     + "$"
 )
+_CATION = re.compile("(?:mono|di|tri)?(?:sodium|potassium|calcium)")
 _LAST_WORDS = re.compile(r"(?:esters?|ethers?|acetal|ketal|amide|ketone|salts?|oxime)\b", re.IGNORECASE)
 
 
@@ -45,6 +47,8 @@ def _goes_on(name: str, following: str, rest: str) -> bool:
     word, following = written.lower(), following.lower()
     if _OPEN.search(word) or _ENDING.match(following) or _OPEN.search(following) and _LAST_WORDS.match(rest):
         return True
+    if _CATION.fullmatch(following) and word.endswith(("ate", "in")) and not sorts.is_solvent(name):
+        return not words.has_chemical_stem(rest)  # "ampicillin sodium"
     # Two names side by side are mostly a solvent and what goes into it, or an acid and what neutralises it.
     is_apart = (
         sorts.is_solvent(word)
@@ -110,6 +114,7 @@ def word_runs(text: str) -> Iterator[tuple[int, int]]:
     for match in WORD.finditer(text):
         word = match[0]
         chemical, is_mark, is_part = _look_of(word)
+        chemical |= word.endswith("ic") and text.startswith(" acid", match.end())
         if not (chemical or last or is_mark):
             continue
         if (

@@ -6,33 +6,38 @@ from chemu.records import sorts, words
 from chemu.records.drafts import Item, head_of
 from chemu.records.forms import is_salt_alone
 from chemu.records.passage import Passage
-from chemu.records.vocabulary import any_of
+from chemu.records.roles import WORKUP_VERB
+from chemu.records.vocabulary import VAGUE_NOUNS, any_of
 
 BE = r"(?:was|were|is|are|be|been|being)"
 ADVERBS = r"(?: (?:\w+ly|so|likewise|again|in (?:this|same|like) (?:way|manner)))*"
 _GIVES = any_of(r"""
     g[ia]v(?:e|es|ing)(?:_rise_to)? afford(?:s|ed|ing)? yield(?:s|ed|ing)? provid(?:e|es|ed|ing) furnish(?:es|ed|ing)?
     obtain(?:s|ing)? produc(?:e|es|ed|ing) deliver(?:s|ed|ing)? gets? got leav(?:e|es|ing) left form(?:s|ing)?
-    precipitat(?:ed|es|ing) deposit(?:s|ed)? result(?:s|ed|ing)_in le(?:d|ads?|ading)_to
+    precipitat(?:ed|es|ing) deposit(?:s|ed)? result(?:s|ed|ing)_in le(?:d|ads?|ading)_to arriv\w+_at
     to_(?:prepare|make|synthesi[sz]e|precipitate|crystalli[sz]e|isolate|collect|generate)
-    (?:convert|transform|reduc|oxidi[sz]|hydroly[sz]|cycli[sz]|hydrogenat)ed(?:_[^§¶]{0,30}|_(?:with|by|using)_[^.]{0,60})?_(?:in)?to
-    (?:there_(?:\w+_){0,3}|(?<=\band_)|(?<=\bwe_)|(?<=method_|manner_)(?:was|were)_|(?<=\bway_)(?:was|were)_|(?<=procedure_)(?:was|were)_|^(?:was_|were_)?)(?:obtained|isolated|prepared|formed|produced|collected)
+    (?:convert|transform|turn|reduc|oxidi[sz]|hydroly[sz]|cycli[sz]|hydrogenat)ed(?:_[^§¶]{0,30}|_(?:with|by|using)_[^.]{0,60})?_(?:in)?to
+    (?:there_(?:\w+_){0,3}|(?<=\band_)|(?<=\bwe_)|(?:method|manner|way|procedure)_(?:was|were)_|^(?:was_|were_)?)(?:obtained|isolated|prepared|formed|produced|collected)
     (?:obtained|isolated|prepared|made|formed|produced|synthesi[sz]ed)_(?:was|were|is|are) isolation_of
-    there_(?:results?|resulted|remains?|remained) (?:yields?|formation)_of (?:concentrat|evaporat)ed_(?:in_vacuo_)?to
+    there_(?:results?|resulted|remains?|remained) (?:yields?|formation)_of evaporated_(?:in_vacuo_)?to
     evaporate_(?:eluate|filtrate|solution)_to
-    g[ia]ve_(?:\w+_)?recovery_of (?:¤|product)_(?:was|is) eluted(?:_first)?
+    g[ia]ve_(?:\w+_)?recovery_of eluted(?:_first)?
 """)
 AFTER_GIVING = re.compile(
     rf"(?:\b{_GIVES}|→|->)(?:,? (?:after|on|upon|following|in|as|by|with) [^§]{{0,70}}?[,¤]| in yield(?: of)?"
     r"| (?:both|mixture of|only|mainly|chiefly))?[,:]? ?$"
+    r"|\b(?:was|were|is|are) obtained $|\b(?:fraction|distillate)[^§]{0,80}consist\w+ of $"
+    r"|(?:¤|\bproduct|\bit)(?:,[^§]{0,20},)? (?:was|is|consist\w+ of|[\w ]{0,20}(?:to be|identified as)) $"
 )
 OBTAINED = re.compile(
     r"(?:,? (?!which|that)[^§,]{0,60},|,? as [^§]{0,20}|,|,? (?:of |having )?(?:m\.? ?p|b\.? ?p|melting"
     rf"|boiling)[^§]{{0,40}}?)?(?: (?:can|could|may|will|would|should|has|have|had|{BE}))*? {BE}{ADVERBS} "
     r"(?:obtained|prepared|isolated|formed|synthesi[sz]ed|produced|made|afforded|provided|given|yielded"
-    r"|furnished|collected|generated|expected)\b"
+    r"|furnished|collected|generated|expected)\b(?! [§¤])"
+    r"|,? (?:weigh(?:s|ed)|amount(?:s|ed) to)\b(?! (?:in|out))"
     r"| (?:is|are) to (?:form|result|be obtained|be formed)"
-    r"|(?: of (?:m\.? ?p|melting|boiling)[^§]{0,30}?)?,? (?:crystalli[sz]e[ds]|precipitate[ds]|separate[ds]"
+    r"|(?: of (?:m\.? ?p|melting|boiling)[^§]{0,30}?)?,?(?: will| would| should)?"
+    r" (?:crystalli[sz]e[ds]|precipitate[ds]|separate[ds]"
     r"|result(?:s|ed)?(?! in)|eluted|distill?(?:s|ed) (?:over )?at)\b(?! (?:with|from §|by add))"
 )
 _JOINED = re.compile(
@@ -42,7 +47,8 @@ _JOINED = re.compile(
 )
 _PUT_IN = re.compile(
     rf"(?: in §)?(?:(?:,| and|, and) §)*,? {BE}{ADVERBS} (?:added|dissolved|suspended|treated|reacted|heated"
-    r"|stirred|mixed|charged|taken|placed|refluxed|hydrogenated|combined|used|converted|reduced with)\b"
+    r"|stirred|mixed|charged|taken|placed|refluxed|hydrogenated|combined|used|converted|reduced with|condensed|coupled"
+    r"|boiled|warmed|introduced|subjected|\w+(?:yl|in|r|f)ated with|oxidi[sz]ed|hydroly[sz]ed)\b| react(?:s|ed)?\b"
 )
 _LEADS_TO_INPUT = re.compile(
     r"\b(?:with|from|in|using|to|by|added|adding|such as|reacting|containing|over|on|(?:solution|mixture"
@@ -61,11 +67,12 @@ _IN_SOLUTION = re.compile(rf"\b{_GIVES}(?: §)? (?:solution|suspension) of $")
 _NOT_A_PRODUCT = re.compile(r" (?:solution|suspension|layer|phase|extracts?|fractions?|gas)\b")
 _RECOVERED = re.compile(
     r"(?i:\b(?:unreacted|unchanged|unconverted|unconsumed|recovered|residual|remaining|returned|recover(?:ing)?"
-    r"|recovery of|starting|back)(?: (?:the|some|starting|material|of|[\d.]+ ?\w+|\([^()]*\)))*,? )$"
+    r"|recovery of|starting|back|leftover)(?: (?:the|some|starting|material|of|[\d.]+ ?\w+|\([^()]*\)))*,? )$"
 )
 _WAS_RECOVERED = re.compile(
     rf"(?: did not react and| had not reacted and)?(?: {BE}| could be)?{ADVERBS},? (?:recovered(?! (?:by|as|from"
-    r"|in))|returned|reclaimed|re-?isolated|came back|(?:isolated |obtained )?unchanged|unreacted|remained"
+    r"|in))|returned|reclaimed|re-?isolated|regained|\w+ back|(?:isolated |obtained )?unchanged|unreacted|remained"
+    r"|\w+ed in recovery"
     r"|left unchanged)\b"
 )
 _NONE_OF = re.compile(
@@ -80,6 +87,29 @@ _NOT_FOUND = re.compile(
     rf"|{BE} (?=absent|undetect))\s?(?:obtained|form|detect|observ|found|produced|seen|present|absent|undetect"
     r"|isolated(?! (?:but|and|as|due)))"
 )
+_COMES_OUT = re.compile(
+    rf"(?: (?:which|that|formed|so|\w+ly|will|began|begins|starts|started|to))*(?: {BE}{ADVERBS})? "
+    r"(?:(?:c[ao]mes?|f[ae]lls?|settle[sd]?|oil(?:s|ed)|thrown|salted|crashe[sd]|pass(?:e[sd])?|distill?\w+) (?:down"
+    r"|out|over)"
+    r"|crystalli[sz]|precipitat|separat|deposit|solidif|sublime|appear|forms? ¤|remain\w* (?:behind|as)|left behind"
+    r"|filtered off"
+    r"|sucked off|dried|recrystalli[sz]ed|melt(?:s|ed) at)"
+)
+_JUST_MADE = re.compile(
+    r"\b(?:[Tt]he|[Tt]his) (?:crude|resulting|resultant|intermediate|(?:so|thus)[ -]\w+ed) $"
+    rf"|\b(?:[Tt]he|[Tt]his) (?:\w+ )?{VAGUE_NOUNS}, $"
+)
+_SO_MADE = re.compile(
+    r" (?:(?:thus|so|thereby) \w+ed\b|(?:obtained|formed|produced) (?:in this (?:way|manner) )?(?:was|is) "
+    r"|(?:that|which) (?:was |is |had )?(?:left|formed|remained|separated|precipitated|resulted))"
+)
+_AIDS_WORKUP = re.compile(
+    r"(?:\b(?:with|using|from|in|into|onto|over|on|of|and|or|through|by|between|as|\w+ing|remove"
+    r"|add\w*)(?: (?!to )\w+)?|[,/:;-]) ?$|§ to $"
+)
+_ENDS_CLAUSE = re.compile(r"$|[,;]| as ¤")
+_SOLUTION_MADE = re.compile(rf"(?: in §)?(?: solution| suspension)? {BE} (?:prepared|made|obtained) (?:by|from)")
+_LONGEST_SMALL_NAME = 11
 
 
 def has_yield(item: Item) -> bool:
@@ -106,20 +136,49 @@ def _may_be_product(item: Item) -> bool:
         or item.is_slot
         or _NOT_A_PRODUCT.match(item.after)
         or sorts.is_workup_aid(item.name)
+        or item.name in ("sodium", "potassium", "calcium")  # the end of a salt's name
     ):
         return False
     if sorts.is_solvent(item.name) and item.tag != "REACTION_PRODUCT" and not item.has("g"):
         return False
     if not item.is_measured and (
         item.before.endswith("precipitated ")
-        or re.match(r" (?:was|is|were|are) (?:removed|discarded|filtered off)", item.after)
+        or (
+            item.before.endswith("precipitate ")
+            or re.match(r" (?:was|is|were|are) (?:removed|discarded|filtered)", item.after)
+        )
         and sorts.is_reagent(item.name)
     ):
         return False
     return not (_GIVES_AFTER.match(item.after) and not AFTER_GIVING.search(item.before))
 
 
-def is_product(item: Item) -> bool:
+def _is_unexplained(item: Item) -> bool:
+    """A long name that is neither a bench chemical nor measured as inputs are."""
+    return (
+        item.kind == "name"
+        and len(item.name) > _LONGEST_SMALL_NAME
+        and not (sorts.is_common(item.name) or item.has("mmol") or item.has("mL") or item.tag == "REAGENT_CATALYST")
+    )
+
+
+def is_made_on_the_way(passage: Passage, item: Item) -> bool:
+    """Whether a new name is spoken of as already there: "the crude X", or at the end of a work-up."""
+    if item.amounts or not _is_unexplained(item) or item.citation or not _may_be_product(item):
+        return False
+    if _JUST_MADE.search(passage.text_before(item.start, 25)) or _SO_MADE.match(passage.text_after(item.reach)):
+        return True
+    return (
+        item.tag != "STARTING_MATERIAL"
+        and bool(WORKUP_VERB.search(passage.lower, passage.sentence_at(item.start)[0], item.start))
+        and not _AIDS_WORKUP.search(item.before)
+        and not (item.previous and head_of(item.previous).use == "product")
+        and bool(_ENDS_CLAUSE.match(item.after))
+    )
+
+
+def is_product(item: Item, may_come_out: bool) -> bool:
+    """`may_come_out` tells that it is new, follows something that was weighed in, and is not filtered from the rest."""
     if item.kind == "name" and not item.before and not item.aside and _CHARACTERISED.match(item.after):
         return True
     if not _may_be_product(item):
@@ -129,7 +188,7 @@ def is_product(item: Item) -> bool:
         return True
     is_put_in = _PUT_IN.match(item.after)
     if cue := AFTER_GIVING.search(item.before):
-        return not (is_put_in and re.match(r"obtained|prepared|formed|produced|collected|left|isolated", cue[0]))
+        return not (is_put_in and re.match(r"obtained|prepared|formed|produced|collected|left|isolated|.*, $", cue[0]))
     if re.search(r"(?:^|, )(?:obtained |isolated )?(?:amount|weight) of $", item.before) and re.match(
         r"(?: obtained)? (?:was|is)(?:$|,| and)", item.after
     ):
@@ -142,10 +201,20 @@ def is_product(item: Item) -> bool:
         return True
     if is_put_in:
         return False
+    if (
+        may_come_out
+        and _is_unexplained(item)
+        and _COMES_OUT.match(item.after)
+        and not _LEADS_TO_INPUT.search(item.before)
+    ):
+        return True
     if item.previous and head_of(item.previous).use == "product" and _JOINED.search(item.before):
-        if re.search(r"^(?:for \w+ of|to prepare) §, $", item.before):
+        is_charge = item.has("mmol") and not item.has("%") and not head_of(item.previous).is_measured
+        if is_charge or re.search(r"^(?:for \w+ of|to prepare) §, $", item.before):
             return False
-        return item.is_measured or item.is_specific and not sorts.is_solvent(item.name)
+        return (
+            item.is_measured or item.is_specific and not (sorts.is_solvent(item.name) or words.is_shorthand(item.name))
+        )
     if (
         item.kind == "title"
         or item.is_specific
@@ -161,14 +230,22 @@ def is_product(item: Item) -> bool:
         and re.search(r"^from §: $", item.before)
     ):
         return True
-    follows_result = item.previous and head_of(item.previous).use in ("product", "recovered")
+    follows_result = (
+        item.previous
+        and head_of(item.previous).use in ("product", "recovered")
+        or re.fullmatch(r"[^§]*followed by ", item.before)
+    )
     return item.is_specific and has_yield(item) and (follows_result or not _reads_as_input(item))
 
 
 def _reads_as_input(item: Item) -> bool:
     previous = item.previous and head_of(item.previous)
     is_listed = (
-        previous and previous.use == "input" and previous.is_measured and re.search(r"§(?:,|,? and) $", item.before)
+        previous
+        and previous.use == "input"
+        and previous.is_measured
+        and re.search(r"§(?:,|,? and) $", item.before)
+        and not item.after.startswith((" was ", " is "))
     )
     return bool(
         is_listed
@@ -183,8 +260,13 @@ def guess_product(passage: Passage) -> None:
     if any(item.use in ("product", "heading", "denied") and item.is_specific for item in passage.items):
         return
     inputs = [item for item in passage.items if item.use == "input" and item.is_specific and not item.is_precursor]
-    if inputs and _IN_SOLUTION.search(inputs[-1].before) and _may_be_product(inputs[-1]):
-        inputs[-1].use = "product"
+    solutes = [item for item in inputs if not sorts.is_solvent(item.name)]
+    if solutes and _IN_SOLUTION.search(solutes[-1].before) and _may_be_product(solutes[-1]):
+        solutes[-1].use = "product"
+        return
+    is_aim = solutes and not solutes[0].is_measured and _SOLUTION_MADE.match(solutes[0].after)
+    if is_aim and len(solutes) > 2 and not any(each.key.startswith(solutes[0].key) for each in solutes[1:]):
+        solutes[0].use = "product"
         return
     candidates = [
         item
@@ -193,6 +275,7 @@ def guess_product(passage: Passage) -> None:
         and not _reads_as_input(item)
         and not item.has("mmol")
         and not item.has("mL")
+        and not item.after.startswith(" prepared ")
         and not (i == 0 and item.is_measured)
         and not any(item.keys & earlier.keys for earlier in inputs[:i])
     ]
@@ -205,7 +288,7 @@ def guess_product(passage: Passage) -> None:
         and not sorts.is_reagent(item.name)
         and not sorts.is_solvent(item.name)
         and item.tag in (None, "STARTING_MATERIAL")
-        and len(item.name) > 11
+        and len(item.name) > _LONGEST_SMALL_NAME
     ]
     for item in [item for item in candidates if item.tag == "REACTION_PRODUCT"] or (late if len(late) == 1 else []):
         item.use = "product"

@@ -28,7 +28,8 @@ _SIDE_BY_SIDE = re.compile(
     r"(?:from|§ and) §|§ (?:and §|gave|gives|afford|yield|furnish|provid|produc|was converted|→|->)"
 )
 _AIM = re.compile(r"\b(?:convert\w* § (?:in)?to|conversion (?:in)?to|prepare|obtain\w*|make|formation of) $")
-_GENERAL = re.compile(r"(?i:(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol))")
+_GENERAL = re.compile(r"(?i:(?:general|typical|standard|common|representative) (?:\w+ )?(?:procedure|method|protocol))")
+_ANY_OF = re.compile("appropriate|requisite")
 _ANY_AMOUNT = re.compile(r"\b[Tt]he (?:required|desired) amounts? of (?:the )?(?:catalyst|base|substrate)")
 _LOOKS_AHEAD = re.compile(r"(?i:\btable\b|\bbelow\b|\bfollowing\b|\beach\b|\bvarious\b)")
 
@@ -43,7 +44,7 @@ def _pair_replacements(items: list[Item], passage: Passage) -> None:
                 if each.use == "input" and each.is_specific
             ]
             comes_after = not re.search(
-                r"§(?:(?!\bexcept|\bbut\b)[^§]){0,40}(?:place of|lieu of|stead of|than|for|replacing|replaced|not) $",
+                r"§(?:(?!\bexcept|\bbut\b)[^§]){0,40}(?:of|to|than|for|replacing|replaced|not) $",
                 old.before,
             ) or re.match(r" (?:by|with) §", old.after)
             later = [each for each in near if each.start > old.start]
@@ -52,37 +53,46 @@ def _pair_replacements(items: list[Item], passage: Passage) -> None:
             if (
                 choices
                 and not re.search(r"(?:without|no|omitting|omission of|absence of) $", old.before)
-                and not re.search(r"^[^§]*(?:omitted|left out)", old.after)
+                and not re.search(r"^[^§]*(?:omitted|left out)(?! in favo)", old.after)
             ):
                 old.replacement = head_of(choices[0])
 
 
+def _only_locates(model: Item) -> bool:
+    """As the second label of "Scheme 1-2 of Example 1"."""
+    return model.before.endswith(("¶ of ", "¶ in ")) and model.previous is not None and model.previous.use == "model"
+
+
 def _is_template(text: str, draft: Draft) -> bool:
-    if any(item.is_specific and (item.is_measured or item.yield_percent) for item in draft.products):
+    """Whether it tells what is done with any of several compounds, and reports no run of its own."""
+    if any(item.is_measured or item.yield_percent and item.yield_percent.upper is None for item in draft.products):
         return False
-    section = draft.section
-    is_general = (
-        bool(_GENERAL.search(text, section.start, min(section.end, section.body + 60)))
-        and not draft.models
-        and not draft.has_data
+    section, is_named = draft.section, any(item.origin.kind in ("name", "reference") for item in draft.products)
+    vague = [item for item in draft.with_role("reactant") if item.kind == "generic" and not item.source]
+    has_slot = any(item.is_slot for item in vague)
+    is_general = bool(
+        _GENERAL.search(text, section.start, min(section.end, section.body + 60))
+        and (vague or not draft.models)
+        or section.label
+        and section.label.kind in ("method", "procedure")
+        and any(not item.has("g") for item in vague)
     )
-    is_open = any(item.kind == "generic" and not item.source for item in draft.with_role("reactant"))
-    if any(item.kind in ("name", "reference") or item.source for item in draft.products):
-        return (
-            is_open
-            and bool(re.search("appropriate|requisite", text[draft.start : draft.end]))
-            and not draft.has_data
-            and not draft.models
+    if is_named:
+        is_open = (
+            has_slot
+            and any(item.amounts for item in vague)
+            or vague
+            and (is_general or _ANY_OF.search(text, draft.start, draft.end))
         )
-    if any(item.yield_percent and item.yield_percent.upper is None or item.is_measured for item in draft.products):
-        return False
-    return (
+        return bool(is_open) and not (draft.has_data or draft.models)
+    return bool(
         is_general
+        and not draft.has_data
+        or has_slot
         or not draft.products
-        and bool(_ANY_AMOUNT.search(text, draft.start, draft.end))
-        or any(item.is_slot for item in draft.with_role("reactant"))
-        or is_open
-        and bool(_LOOKS_AHEAD.search(text, draft.start, draft.end))
+        and _ANY_AMOUNT.search(text, draft.start, draft.end)
+        or vague
+        and _LOOKS_AHEAD.search(text, draft.start, draft.end)
     )
 
 
@@ -114,7 +124,7 @@ def read_section(tagged: Tagged, section: Section) -> None:
     for start, end in stage_bounds(passage):
         draft = Draft(section, start, end)
         items = passage.items_in(start, end)
-        draft.models = [item for item in items if item.use == "model"]
+        draft.models = [item for item in items if item.use == "model" and not _only_locates(item)]
         draft.replaced = [item for item in items if item.use == "replaced"]
         draft.models += [item.citation for item in draft.replaced if item.citation and not draft.models]
         draft.has_data = any(start <= at < end for at, _ in passage.data) or bool(_MELTS.search(text, start, end))

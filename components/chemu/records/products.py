@@ -12,6 +12,8 @@ from chemu.records.stages import SEPARATES, is_salt_of, same_substance
 from chemu.records.yields import find_yields, give_yields
 
 _OF_PRODUCT = re.compile(r"(?i:yield|weigh|amount|obtain|isolat|give|gave|afford)")
+_FREED = re.compile(r"(?:to|gave|give|liberate|as) the free (?:base|amine|acid)")
+_NEUTRALISED = re.compile(r"acidif|basif|neutrali|made (?:basic|alkaline|acid)")
 
 
 def _identify(text: str, mentions: list[Item], titles: list[Item], inputs: list[Item], is_last: bool) -> list[Item]:
@@ -79,7 +81,7 @@ def _tie_to_title(product: Item, titles: list[Item], is_sole: bool) -> None:
             product.second_spelling = title
     if title:
         product.aliases |= title.aliases
-        product.racemic |= title.racemic
+        product.racemic |= title.racemic or bool(re.fullmatch("rac|rel|±|dl", title.key.removesuffix(product.key)))
         if product.kind != "name":
             product.refer_to(title)
         elif same_substance(title, product):
@@ -119,12 +121,30 @@ def _result_end(passage: Passage, mentions: list[Item], shares: list[Quantity], 
     )
 
 
+def _is_further_crop(passage: Passage, item: Item) -> bool:
+    return item.name == "crop" and bool(re.search("second|third|further|additional", passage.text_before(item.start)))
+
+
+def _is_passing_salt(passage: Passage, salt: Item, last: Item, end: int) -> bool:
+    """Whether it is freed again, or reacted on, before the product is named for the last time."""
+    if _FREED.search(passage.lower, salt.end, end):
+        return True
+    later = [each for each in passage.items_in(salt.reach, last.start) if each.use == "input" and each.kind == "name"]
+    return (
+        last.is_specific
+        and not is_salt_alone(last)
+        and (
+            bool(_NEUTRALISED.search(passage.lower, salt.end, last.start))
+            or any(not (sorts.is_solvent(each.name) or sorts.is_workup_aid(each.name)) for each in later)
+        )
+    )
+
+
 def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: bool) -> None:
     items = passage.items_in(draft.start, draft.end)
     mentions = [item for item in items if item.use == "product"]
-    freed = re.compile(r"(?:to|gave|give|liberate|as) the free (?:base|amine)")
     for item in mentions:
-        if is_salt_alone(item) and freed.search(passage.text, item.end, draft.end):
+        if is_salt_alone(item) and _is_passing_salt(passage, item, mentions[-1], draft.end):
             item.use = "ignored"
     yields = find_yields(passage, draft.start, draft.end)
     result_end = _result_end(passage, mentions, [share for share, _ in yields], draft.end)
@@ -154,7 +174,11 @@ def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: b
             note_form(passage, item, stop, result_end)
         product.salt, product.racemic = item.salt or product.salt, item.racemic or product.racemic
         product.aliases |= item.aliases
-    weighed = {head_of(item): list(item.amounts) for item in mentions if item.is_measured}
+    weighed = {
+        head_of(item): list(item.amounts)
+        for item in mentions
+        if item.is_measured and not _is_further_crop(passage, item)
+    }
     give_yields(passage, mentions, yields, draft.end)
     for product in draft.products:
         if len(draft.products) == 1:
@@ -162,6 +186,7 @@ def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: b
                 [
                     mentions[-1].reach if product in weighed else draft.start,
                     *(each.end for each in weighed.get(product, [])),
+                    *(each.reach for each in mentions if _is_further_crop(passage, each) and product in weighed),
                 ]
             )
             product.amounts = _stray_mass(passage, last, draft.end) or weighed.get(product, [])

@@ -113,6 +113,7 @@ def _is_reaction(text: str, draft: Draft) -> bool:
         or has_result
         or any(map(_is_procedure, draft.models))
         or draft.status == "failed"
+        and draft.end - draft.start < _LONGEST_OUTSIDE
         or any(each.origin.is_specific for each in draft.products)
     ):
         return False
@@ -152,7 +153,10 @@ def read_reactions(text: str, procedures: list[tuple[int, int]], mentions: list[
     for draft in drafts:
         for product in draft.products:
             index.resolve_product(product, draft)
-        for item in (*draft.inputs, *draft.replaced):
+        for item in draft.replaced:
+            index.resolve_input(item, draft)
+        draft.links.clear()  # what was replaced is no input
+        for item in draft.inputs:
             index.resolve_input(item, draft)
     follow_models(index)
     return Reading(normal, [draft for draft in drafts if _is_reaction(normal.text, draft)], skipped)

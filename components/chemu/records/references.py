@@ -52,8 +52,15 @@ class Index:
         if label.is_step:
             # Outside examples, a run of steps is its own scope.
             found = [each for each in found if each.example is here.example or not (each.parent or here.parent)]
+            steps = [each for each in here.example.steps if each.label and each.label.number.isalpha()]
+            if not found and label.number.isdigit() and not label.is_bare:  # "the first step" of A, B and C
+                found = steps[int(label.number) - 1 :][:1]
         elif not found and label.kind in ("procedure", "method"):
-            found = self._labelled.get((f"general {label.kind}", label.key[1]), [])
+            found = [
+                each
+                for word in ("general", "standard")
+                for each in self._labelled.get((f"{word} {label.kind}", label.key[1]), ())
+            ]
         elif not found and (
             parts := re.fullmatch(r"(\d+)[-.]?([a-z]|(?<=[-.])\d+)", label.key[1])
             or re.fullmatch(r"(\d+)\((\d+)\)", label.number)
@@ -67,6 +74,8 @@ class Index:
         if mention.kind == "name":
             made = [section for section, _ in self._made.get(mention.key, ()) if section is not here]
             return made[0] if made else None
+        if not mention.labels and mention.citation and mention.citation is not mention:
+            return self.find_section(mention.citation, here)
         if not mention.labels:
             return self.previous(here) if mention.kind == "citation" or mention.citation is mention else None
         outer, *inner = sorted(mention.labels, key=lambda label: label.is_step)
@@ -102,6 +111,8 @@ class Index:
         if product.kind == "reference":
             if found := self._find_compound(product, section, self._made):
                 product.refer_to(found[1])
+            elif product.labels and (example := self._find_label(product.labels[0], section)) and example.title:
+                product.refer_to(example.title)
             return
         # A step without a title of its own ends in its example's title compound only if it is the last.
         while (

@@ -21,41 +21,59 @@ TAGGED_ROLES: dict[str | None, Role] = {
 ROLE_WORDS: dict[str, Role] = {"solvent": "solvent", "base": "reagent", "catalyst": "reagent", "ligand": "reagent"}
 _GIVES_CARBON = re.compile(
     r"(?i:^(?:\d-)?(?:iodo|bromo)\w+ane$|(?:[^r]|ar|ter)yl (?:chloride|bromide|iodide|chloroformate"
-    r"|isocyanate)$|anhydride$|aldehyde$|(?:amine|aniline)(?: hydrochloride)?$|^chloromethyl|thiolate$)"
+    r"|isocyanate)$|anhydride$|aldehyde$|(?:amine|aniline)(?: hydrochloride)?$|^chloromethyl|thiolate$"
+    r"|boronic|boronate|borolan|stannan|ylmagnesium|ylzinc|diol$|glycol$|acetal$|orthoformate)"
 )
 _NUCLEOPHILE = re.compile(r"(?i:thiolate|thiomethoxide|mercaptide)$|^(?:Na|K)S(?:Me|Et|Ph)$")
 _PLAIN_REAGENT = re.compile(
     r"(?i:(?:di)?benzoyl peroxide|AIBN|\S*azobis\S*nitrile|triethyl ?amine|(?:n,n-)?diisopropyl ?ethyl ?amine"
-    r"|4-\(?(?:n,n-)?dimethylamino\)?pyridine|1-hydroxy ?benzo?triazole(?: hydrate)?)"
+    r"|4-\(?(?:n,n-)?dimethylamino\)?pyridine|1-hydroxy ?benzo?triazole(?: hydrate)?"
+    r"|DIP?EA|TEA|Et ?3 ?N|NEt ?3|DMAP|NMM|H[AB]TU|HO[AB]t|EDCI?|DCC|DBU|CDI|tetra\S+ ?ammonium \w+ide)"
 )
 _COMPLEX = re.compile(r"[A-Z(\[](?!.*[a-z]{4}).*\) ?\d")
 _LITHIUM_BASE = re.compile(r"(?i:butyl ?lithium|BuLi)$")
-_WASHED_WITH = re.compile(r"\b(?:(?:wash|extract|triturat)(?:ed|ing) with|recrystalli[sz]ed from) $")
+_HANDLING = re.compile(
+    r"\b(?:(?P<purifies>(?<!pre-)wash(?:ed|ing) |extract(?:ed|ing|ion) |tritura|recrystalli|chromatograph|elut"
+    r"|partition)"
+    r"|add|dilut|dissol|suspen|treat|taken|react(?:ed|ing)|stir|heat|reflux|charg|plac|mix|cover|solution of"
+    r"|hydrogenat|then in)"
+)
+_MOST_CATALYST = 0.25
+_THEN_ADDED = re.compile(r"(?:(?:,| and| in) §)* (?:was|is|were|are) (?:added|introduced)")
 _THEN_WASHED = re.compile(r",? (?:and )?(?:washed|extracted) with")
 
 
 def _guess_role(item: Item) -> Role:
-    if sorts.is_solvent(item.name) and not (item.has("mmol") and not item.has("mL")):
+    if item.kind == "name" and sorts.is_solvent(item.name) and not (item.has("mmol") and not item.has("mL")):
         return "solvent"
     return "reagent" if item.kind == "name" and sorts.is_reagent(item.name) else "reactant"
 
 
-def _role(item: Item, in_workup: bool, is_late: bool) -> Role:
+def _serves_to_purify(passage: Passage, item: Item) -> bool:
+    """Whether the last verb before it washes, extracts or elutes, at whatever stage of the procedure."""
+    verbs = list(_HANDLING.finditer(passage.lower, passage.sentence_at(item.start)[0], item.start))
+    if verbs and verbs[-1]["purifies"]:
+        return not _THEN_ADDED.match(item.after) and not item.before.endswith(("washed ", "§ in "))
+    return bool(_THEN_WASHED.match(item.after))
+
+
+def _role(passage: Passage, item: Item, in_workup: bool, is_late: bool) -> Role:
     if item.kind == "generic" and (item.is_slot or item.name.lower() in ROLE_WORDS):
         return ROLE_WORDS.get(item.name.lower(), "reactant")
     if item.is_precursor:
         return "solvent" if sorts.is_solvent(item.name) else "reagent"
-    is_common = sorts.is_solvent(item.name) or sorts.is_reagent(item.name) or sorts.is_workup_aid(item.name)
-    if in_workup and is_common and not item.has("mmol"):
-        if _WASHED_WITH.search(item.before) or item.before.endswith("taken up in ") and _THEN_WASHED.match(item.after):
-            return "workup"
-    elif not in_workup and _NUCLEOPHILE.search(item.name):
+    is_common = sorts.is_common(item.name)
+    if is_common and not item.has("mmol") and _serves_to_purify(passage, item):
+        return "workup"
+    if not in_workup and _NUCLEOPHILE.search(item.name):
         return "reactant"
     if item.tag == "STARTING_MATERIAL" and _PLAIN_REAGENT.fullmatch(item.name):
         return "reagent"
     if item.tag in TAGGED_ROLES:
         if item.tag == "SOLVENT" and not sorts.is_solvent(item.name) and item.has("mmol") and not item.has("mL"):
             return _guess_role(item)
+        if item.tag == "SOLVENT" and item.has("equiv") and not item.has("mL"):
+            return "reactant"
         if item.tag == "REAGENT_CATALYST" and not is_common and _GIVES_CARBON.search(item.name):
             return "reactant"
         return TAGGED_ROLES[item.tag]
@@ -69,8 +87,17 @@ def _role(item: Item, in_workup: bool, is_late: bool) -> Role:
 def _workup_start(passage: Passage, draft: Draft, items: list[Item]) -> int:
     """The first word of work-up after the last reactant."""
     reactants = [item for item in items if item.tag == "STARTING_MATERIAL" and item.is_measured]
-    verb = WORKUP_VERB.search(passage.lower, (reactants or items)[-1 if reactants else 0].end, draft.end)
+    first = next((item.end for item in items if not sorts.is_solvent(item.name) or item.is_measured), draft.start)
+    verb = WORKUP_VERB.search(passage.lower, reactants[-1].end if reactants else first, draft.end)
     return verb.start() if verb else draft.end
+
+
+def is_catalytic(item: Item, inputs: list[Item]) -> bool:
+    def moles(items: list[Item]) -> list[float]:
+        return [amount.value for each in items for amount in each.amounts if amount.unit == "mmol"]
+
+    own, reactants = moles([item]), moles([each for each in inputs if each.role == "reactant"])
+    return bool(own and reactants) and own[0] <= _MOST_CATALYST * min(reactants)
 
 
 def give_roles(passage: Passage, draft: Draft, items: list[Item]) -> int:
@@ -81,9 +108,12 @@ def give_roles(passage: Passage, draft: Draft, items: list[Item]) -> int:
     weighed = [item for item in items if item.tag == "STARTING_MATERIAL" or item.has("mmol")] or items[:1]
     charged = passage.sentence_at(weighed[-1].start)[1]
     for item in items:
-        item.role = _role(item, item.start > workup, item.start >= charged)
+        item.role = _role(passage, item, item.start > workup, item.start >= charged)
         if item.key == "diisopropylamine" and any(_LITHIUM_BASE.search(each.name) for each in items):
             item.role = "reagent"
+    for item in items:
+        if item.role == "reagent" and item.kind == "reference" and item.has("mmol") and not is_catalytic(item, items):
+            item.role = "reactant"
     return workup
 
 

@@ -29,13 +29,17 @@ _POINTS_DOWN = (
     r"\b(?:[Tt]he following(?! (?:proc|method|manner|way|day|step|cond|morning|reaction))|below|[Tt]hese (?:\w+ )?"
     r"(?:compounds|products|\w+s were)|as follows)\b"
 )
-_LEAD_IN = re.compile(rf"{_POINTS_DOWN}[^\n]{{0,250}}?{_MADE}|{_MADE}[^\n]{{0,250}}?{_POINTS_DOWN}")
+_LEAD_IN = re.compile(
+    rf"{_POINTS_DOWN}[^\n]{{0,250}}?{_MADE}|{_MADE}[^\n]{{0,250}}?{_POINTS_DOWN}"
+    rf"|^(?:Compounds|Examples|Intermediates) [\w ,-]{{1,40}} were {_MADE} [\w ]{{1,60}}[.:]$"
+)
 _ALIKE = re.compile(
     r"(?i:similar|analog|likewise|\bsame\b|\bthis (?:way|manner|method|procedure|route)|general|\bexample"
-    r"|procedure|\bmethod|\bthus\b|\balso\b)"
+    r"|procedure|protocol|\bmethod|\bthus\b|\balso\b)"
 )
 _TEMPLATE = re.compile(
-    r"(?:general|typical|standard|common) (?:\w+ )?(?:procedure|method|protocol)|\b(?:appropriate|requisite"
+    r"(?:general|typical|standard|common|representative) (?:\w+ )?(?:procedure|method|protocol)|\b(?:appropriate"
+    r"|requisite"
     r"|respective)\b(?! fraction)"
 )
 _GOES_ON = re.compile(
@@ -54,14 +58,13 @@ def _opens_with_name(line: str) -> bool:
     return not _GOES_ON.match(line) and any(is_chemical(word.strip(",.;:()")) for word in line.split(maxsplit=5)[:5])
 
 
-def _numbered(line: str) -> tuple[Label, str] | None:
-    """Such as "5.1 Benzaldehyde"."""
+def _numbered(line: str, latest: Section | None) -> tuple[Label, str] | None:
+    """Such as "5.1 Benzaldehyde", and "5.2 The" after it."""
     number = _SUBNUMBER.match(line)
-    if (
-        number is None
-        or next(find_amounts(line, 0, number.end() + 12), None)
-        or not _opens_with_name(line[number.end() :])
-    ):
+    if number is None or next(find_amounts(line, 0, number.end() + 12), None):
+        return None
+    is_next = latest and latest.label and latest.label.number.startswith(number[1].split(".")[0] + ".")
+    if not (_opens_with_name(line[number.end() :]) or is_next and line[number.end() :][:1].isupper()):
         return None
     return Label(STEP, number[1], *number.span(1), is_bare=True), line[number.end() :]
 
@@ -74,17 +77,21 @@ def _is_lead_in(line: str) -> bool:
         and not re.search(r"(?i:compound|intermediate) \S{1,6}:$", last)
         and re.search(_MADE, last)
         and _ALIKE.search(last)
+        and not (_opens_with_name(last) and " was " in last)
         and not re.search(r"\d ?m?g\b", last)
     ):
         return True
     return bool(_LEAD_IN.search(last) and not re.search(r"\d ?m?g\b|Table|TABLE", last))
 
 
-def _is_name_heading(text: str, section: Section, procedure: tuple[int, int] | None) -> bool:
-    """Whether the section is so far only a name, on the first line of this procedure."""
+def _is_heading(text: str, section: Section, procedure: tuple[int, int] | None) -> bool:
+    """Whether the section is so far only a name or a method's title, on the first line of this procedure."""
     line = text[section.start : section.end]
     return bool(
-        procedure and procedure[0] == section.start and _opens_with_name(line) and not re.search(r"\n|[.:]$", line)
+        procedure
+        and procedure[0] == section.start
+        and not re.search(r"\n|[.:]$", line)
+        and (_opens_with_name(line) or _TEMPLATE.search(line.lower()))
     )
 
 
@@ -110,11 +117,14 @@ def _pieces(text: str, borders: list[int]) -> Iterator[tuple[int, int]]:
                 if text.rfind("(", start, gap.start()) <= text.rfind(")", start, gap.start())
             }
             if _APPLIED.search(line[0]) and (template := _TEMPLATE.search(lower_case(line[0]))):
-                cuts |= {gap.start(): gap.end() for gap in _APPLIED.finditer(text, start + template.end(), end)}
+                cuts |= {
+                    gap.start(): gap.end()
+                    for gap in _APPLIED.finditer(text, start + template.end() * (line[0][-1] != ":"), end)
+                }
             colon = line[0].find(": ", max(0, line[0].find("ollowing")))
             if colon > 20 and _is_lead_in(line[0][: colon + 1]) and _opens_with_name(line[0][colon + 2 :]):
                 cuts[start + colon + 1] = start + colon + 2
-            if start + colon + 1 in cuts or text.endswith(":\n", 0, start):
+            if start + colon + 1 in cuts or text.endswith((":\n", ";\n"), 0, start):
                 colon = max(colon, 0) if start + colon + 1 in cuts else 0
                 for gap in re.compile(r"; (?:and )?(?![^()]*\)(?:[ ,;.]|$))").finditer(text, start + colon, end):
                     if _opens_with_name(text[gap.end() : gap.end() + 200]):
@@ -133,7 +143,7 @@ def _style(label: Label) -> tuple[bool, bool, bool, int]:
     return label.is_bare, number[0].isdigit(), number[0].isupper(), is_roman
 
 
-def _parent(label: Label, latest: Section | None) -> Section | None:
+def _parent(text: str, label: Label, latest: Section | None) -> Section | None:
     """Steps nest by the style of their labels: "Step 1", then "(a)", then "(i)"."""
     if latest is None:
         return None
@@ -142,7 +152,9 @@ def _parent(label: Label, latest: Section | None) -> Section | None:
         is_inner = (
             label.kind in ("method", "procedure", "route", "run") and example.label and "example" in example.label.kind
         )
-        return example if is_inner else None
+        # Numbered methods after a finished example are a series of their own.
+        is_apart = label.number.isdigit() and label.kind == "method" and _RESULT.search(text, example.body, example.end)
+        return example if is_inner and not is_apart else None
     section: Section | None = latest
     while section and section.parent:
         if section.label and section.label.is_step and _style(section.label) == _style(label):
@@ -160,24 +172,30 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
     starts = [start for start, _ in procedures]
     current: Section | None = None
     labelled: Section | None = None
+    general: set[tuple[str, str]] = set()
     in_list = False
     for start, end in _pieces(text, borders):
         line, i = text[start:end], bisect_right(starts, start) - 1
         procedure = procedures[i] if i >= 0 and start < procedures[i][1] else None
         is_row = "\t" in line
-        head = None if is_row else heading(line) or _numbered(line)
+        head = None if is_row else heading(line) or _numbered(line, labelled)
         head = None if head and (head[0].number in NOT_NUMBERS or line[head[0].end :].startswith("'s ")) else head
+        if head and head[0].kind.startswith(("general", "standard")):
+            # A general procedure is set out once. After that, a line that begins with it cites it.
+            is_cited = head[0].key in general and bool(head[1] or line.endswith(":"))
+            general.add(head[0].key)
+            head = None if is_cited else head
         if is_row and line.count("\t") == 1 and not (current and current.is_table) and (head := heading(line)):
             is_row = False  # "(a)<tab>The ester was..."
         bullet = None if is_row or head else _BULLET.match(line)
-        is_lead_in = not is_row and _is_lead_in(line)
-        is_entry = in_list and not is_row and not is_lead_in and len(line) < _LONGEST_ENTRY
         is_applied = _APPLIED.match(f". {line}", 1)
+        is_lead_in = not is_row and (_is_lead_in(line) or bool(is_applied) and len(line) < 60 and line.endswith(":"))
+        is_entry = in_list and not is_row and not is_lead_in and len(line) < _LONGEST_ENTRY
         is_entry = is_entry and bool(head or bullet or (is_applied or _opens_with_name(line)) and _RESULT.search(line))
         is_short_body = bool(
             current
             and current.end - current.body < 300
-            and (current.label or _is_name_heading(text, current, procedure))
+            and (current.label or _is_heading(text, current, procedure))
             and not _RESULT.search(text, current.body, current.end)
         )
         if is_row:
@@ -187,7 +205,7 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
         elif current.procedure != procedure:
             goes_on = procedure is None and current.end == current.body
         elif is_lead_in:
-            goes_on = is_short_body
+            goes_on = is_short_body and not any(find_amounts(text, current.body, current.end))
         else:
             goes_on = not (current.is_lead_in or is_entry and not is_short_body)
             goes_on = goes_on and (
@@ -208,7 +226,7 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
                 and current.start - labelled.end > _LONGEST_ENTRY
             ):
                 labelled = None  # a numbered paragraph of the description, far back
-            current.parent = _parent(head[0], labelled) if head else labelled and labelled.example
+            current.parent = _parent(text, head[0], labelled) if head else labelled and labelled.example
             if current.parent:
                 current.parent.steps.append(current)
             if head and (procedure or not head[0].is_bare):

@@ -11,10 +11,11 @@ _INDEFINITE = re.compile(
     r"|substituted|indicated|listed))(?: (?!with|in|and|by|of|to|for|from)[\w-]+)? $"
 )
 _INDEFINITE_AFTER = re.compile(
-    r"s? (?:derivatives?|analog\w*|component|of (?:the )?(?:general )?formula|of choice|of interest|in question"
+    r"s? (?:derivatives?|analog\w*|component|of (?:the )?(?:general )?formula|of choice|in question"
     r"|(?:(?:as )?(?:listed|shown|given|named|indicated|specified) )?(?:(?:of|in|from) (?:the )?[Tt]able"
     r"|below))\b"
 )
+_HAS_SOURCE = re.compile(r"¶ §|§ (?:\w+ed )?(?:of|from|in) ¶")
 
 
 def is_slot(passage: Passage, item: Item) -> bool:
@@ -25,7 +26,8 @@ def is_slot(passage: Passage, item: Item) -> bool:
         or _INDEFINITE_AFTER.match(passage.text_after(item.reach))
         or _INDEFINITE_AFTER.match(passage.text_after(item.end))
     ):
-        return not sorts.is_solvent(item.name)
+        is_drawn = "-" in item.name and re.match(" of (?:the )?formula", passage.text_after(item.end))
+        return not (is_drawn or sorts.is_solvent(item.name))
     if item.name.endswith(" derivative") and item.has("mmol") and before.endswith("corresponding "):
         return True
     is_class = item.kind == "generic" or sorts.is_family(item.name)
@@ -39,7 +41,11 @@ def is_slot(passage: Passage, item: Item) -> bool:
 
 def is_indefinite(passage: Passage, item: Item) -> bool:
     before = passage.text_before(item.start)
-    if item.name == "ether" and re.search(r"\b[Tt]his $", before):
+    if item.name in ("ether", "alcohol") and (
+        item.has("mmol")
+        or re.search(r"\b[Tt]h(?:is|at) $", before)
+        or _HAS_SOURCE.search(f"{item.before[-2:]}§{item.after[:20]}")
+    ):
         return not re.match(r" (?:solution|layer|phase|extract)", item.after)
     if before.endswith("corresponding "):
         return not re.search(r"\d", item.name) and (

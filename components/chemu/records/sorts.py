@@ -22,7 +22,9 @@ _REAGENT = re.compile(
 _CLASS = re.compile(
     r"(?:(?:(?:hetero)?aryl|alkyl|acyl|aroyl|acid|amino|nitro|bromo|chloro|iodo|hydroxy|keto|carboxylic|boronic"
     r"|sul(?:f|ph)onyl|free(?! base)|diacyl|primary|secondary"
-    rf"|aromatic|grignard)[ -]?)*(?:{CLASS_NOUNS}|reagent)|(?:m?ethyl|benzyl|t(?:ert)?-butyl) ester"
+    rf"|aromatic|aliphatic|(?:in)?organic|grignard|thiol?)[ -]?)*(?:{CLASS_NOUNS}|reagent|hydrate)|(?:m?ethyl|benzyl"
+    rf"|t(?:ert)?-butyl) ester"
+    r"|(?:methyl|benzyl|silyl|enol|thio) ?ether"
     r"|.*(?:(?<!ste)(?<!glut)(?<!coum)aryl|alkyl|substituted|halo(?!n)|\bR\d?-|\bAr-).*",
     re.IGNORECASE,
 )
@@ -54,6 +56,12 @@ def is_workup_aid(name: str) -> bool:
 def is_reagent(name: str) -> bool:
     """Whether it is of a sort that seldom gives the product its skeleton."""
     return bool(_REAGENT.search(name)) or is_shorthand(name.replace(" ", "_"))
+
+
+@remembered
+def is_common(name: str) -> bool:
+    """Whether it is found on any bench, so that naming it says little about the reaction."""
+    return is_solvent(name) or is_reagent(name) or is_workup_aid(name)
 
 
 @remembered

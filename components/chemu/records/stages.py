@@ -41,6 +41,7 @@ _BORROWED = re.compile(
     r"(?i:\b(?:known|literature|previously|earlier|beforehand|had been|published|reported|elsewhere|starting"
     r"|used (?:above|here|as|in this)|itself|purchased|commercial\w*)\b|\b(?:WO|EP|U\.S\.|J\.) ?\w)"
 )
+_SHARED_ENDING = 12
 
 
 def _is_looser(title: Item, name: Item) -> bool:
@@ -70,7 +71,13 @@ def find_title(passage: Passage, section: Section) -> list[Item]:
                 titles.append(first)
             elif re.fullmatch(r"(?:(?:,| and|, and) §)+", first.after) and not any(item.is_measured for item in items):
                 titles += items
-        elif first and len(titles) == 1 and outline == "§" and not first.is_measured and _is_looser(titles[0], first):
+        elif (
+            first
+            and len(titles) == 1
+            and outline in ("§", "§:")
+            and not first.is_measured
+            and _is_looser(titles[0], first)
+        ):
             first.aliases |= titles.pop().aliases
             titles.append(first)
         for item in items:
@@ -79,13 +86,19 @@ def find_title(passage: Passage, section: Section) -> list[Item]:
             elif (
                 is_heading
                 and not section.is_entry
+                and "¶;" not in outline
                 and not item.is_measured
                 and end < passage.end
                 and passage.text[end - 1] == "\n"
                 and not re.search(r"(?:from|using|with|§ and) $", item.before)
             ):
                 item.use = "ignored"
-        if not is_heading:
+        if (
+            not is_heading
+            and [item.kind for item in titles] != ["reference"]
+            or start > passage.start
+            and not is_heading
+        ):
             break
     return titles
 
@@ -116,7 +129,8 @@ def drop_borrowed_syntheses(passage: Passage) -> None:
             for each in passage.items_in(aside.start, aside.end):
                 each.use = "ignored"
     products = [item for item in passage.items if item.use == "product"]
-    for item in products:
+    subjects = [item for item in passage.items if item.use == "input" and item.is_loose and not item.previous]
+    for item in (*products, *subjects):
         start, end = passage.sentence_at(item.start)
         others = [each for each in passage.items_in(start, end) if each is not item]
         is_made = re.match(
@@ -131,7 +145,8 @@ def drop_borrowed_syntheses(passage: Passage) -> None:
         has_rival = any(
             each.is_specific and not start <= each.start < end and not same_substance(each, item) for each in products
         )
-        if has_rival and (is_used or _BORROWED.search(passage.text, start, end) and item.kind != "title"):
+        is_borrowed = item.use == "product" and item.kind != "title" and _BORROWED.search(passage.text, start, end)
+        if has_rival and (is_used or is_borrowed):
             passage.unrelated.append((start, end))
             for each in others:
                 each.use = "ignored"
@@ -206,9 +221,7 @@ def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int |
         and not sorts.is_workup_aid(item.name)
         and (
             re.match(" (?:g[ia]ve|afford|yield|furnish|provid|produce)", item.after)
-            or item.has("mmol")
-            or item.has("g")
-            or item.has("equiv")
+            or item.is_measured
             or item.tag in ("STARTING_MATERIAL", "REAGENT_CATALYST")
             or item.tag is None
             and not sorts.is_reagent(item.name)
@@ -231,6 +244,16 @@ def _second_reaction_start(passage: Passage, first: Item, second: Item) -> int |
     return turn.start() if turn else first.reach
 
 
+def _last_step_start(passage: Passage, product: Item) -> int | None:
+    """After the last product that the text names, more may be weighed in to make what only the heading names."""
+    title = next((item for item in passage.items if item.use == "heading" and item.kind == "name"), None)
+    if not title or product.kind != "name" or title.key[-_SHARED_ENDING:] in product.key or is_salt_of(title, product):
+        return None
+    later = passage.items_in(passage.sentence_at(product.start)[1], passage.end)
+    fresh = [each for each in later if each.use == "input" and each.has("mmol") and not sorts.is_common(each.name)]
+    return passage.sentence_at(fresh[0].start)[0] if fresh and any(each.kind == "name" for each in fresh) else None
+
+
 def stage_bounds(passage: Passage) -> list[tuple[int, int]]:
     """A reaction ends at a named product if more is put in, and another product follows."""
     products = [item for item in passage.items if item.use == "product" and (item.is_specific or item.is_measured)]
@@ -241,4 +264,6 @@ def stage_bounds(passage: Passage) -> list[tuple[int, int]]:
             named = None
         if product.is_specific and not is_salt_alone(product):
             named = product
+    if named and (cut := _last_step_start(passage, named)):
+        cuts.append(cut)
     return list(pairwise([*cuts, passage.end]))

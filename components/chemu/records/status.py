@@ -3,42 +3,60 @@
 import re
 
 from chemu.records.drafts import Draft, Item, Section
-from chemu.records.passage import Passage
+from chemu.records.passage import Passage, within
 from chemu.records.types import Status
 
 _DECLARED = re.compile(
-    r"\b(?:prophetic|hypothetical|paper example|constructive example|(?:proposed|planned|predicted"
+    r"\b(?:prophetic|hypothetical|constructive|(?:paper|thought) (?:example|experiment)|(?:proposed|planned|predicted"
     r"|prospective|theoretical|contemplated) (?:example|synthesis|preparation|procedure|route|experiment))"
     r"|\((?:proposed|planned|predicted|prospective|not (?:performed|carried out))\)"
     r"|\bno experiment|\b(?:not|never) (?:yet |actually |been )*(?:carried out|performed|conducted|run"
     r"|attempted|reduced to practice)\b|yet to be"
 )
-_PROPOSED = re.compile(
-    r"\b(?:will|would|can|could|may|might|should|shall|(?:is|are) to)(?: (?:then|also|\w+ly))? "
-    r"(?:be (?:\w+ly )?(?:prepared|obtained|made|synthesi[sz]ed|produced|added|dissolved|treated|reacted|heated"
-    r"|stirred|converted|refluxed|combined|mixed|coupled|reduced|hydrogenated)"
-    r"|give|afford|yield|provide|furnish|produce|lead to|result in|form)\b"
-    r"|\b(?:would|will) [a-z]+\b|\b[Ww]e (?:predict|expect|anticipate|propose|plan)|\b(?:is|are) (?:expected"
-    r"|anticipated|predicted|envisaged|envisioned|contemplated|projected)\b|(?i:\b(?:expected|anticipated"
-    r"|predicted|projected|target|estimated) yield)"
+_MAY = re.compile(
+    r"\b(?:can|could|may|might|shall|(?:is|are) to)(?: (?:then|also|\w+ly))? "
+    r"(?:be (?!seen|used|noted|stored|(?:further )?purified|recrystalli|poured|recycled)\w+|give|afford|yield|provide"
+    r"|furnish|produce|lead to|result in|form)\b|\b(?:is|should be) possible\b|\bcould \w+"
 )
-_FAILED = re.compile(
-    r"\bno (?:\w+ )?(?:reaction|conversion|coupling|product|change)\b(?! (?:was )?(?:remain|left))"
-    r"|\b(?:did|does|would) not (?:react|proceed|occur|take place|work|succeed)"
-    r"|\bfail(?:ed|s|ure)\b(?! to (?:crystal|dissolv|precipit|solidif|separat)| into)|\bin vain|\bto no avail"
-    r"|\bnothing (?:had |was )?(?:happened|formed|reacted|obtained|isolated)|\b(?:remained|was) (?:inert"
-    r"|unreactive)|\bunsuccessful|without success"
-    r"|\bonly (?:the |unreacted |unchanged |recovered )*(?:starting|decomposition|tar\b|intractable|unreacted"
-    r"|unchanged)|recovered (?:unchanged|quantitatively|intact)"
+_EXPECTED = re.compile(
+    r"\b(?:will|would|should|ought|(?:is|are) to be|(?:is|are|be|we) (?:\w+ )?expect|expected (?:yield|to)|anticipat"
+    r"|predict"
+    r"|might|one could|assum|not (?:\w+ )?(?:tested|tried|done|verified)"
+    r"|projected|envis[ai]|contemplat|propos|believ|presum|probabl|likely|we plan|planned|estimat|target yield)"
+)
+_PAST = re.compile(r"(?<!that )(?<!which )(?<!as )\b(?:(?:was|were) \w+ed|gave|afforded|yielded)\b")
+# Any denial, other than those that are part of good practice.
+_DENIAL = re.compile(
+    r"\b(?:no|not|none|never|nothing|neither|fail(?:ed|s|ure))\b(?! (?:\w+ly |be |been |to |allowed to |permitted to )*"
+    r"(?:further|more|longer|less|only|exceed|rise|go above|purif|charact|determin|weigh|record|optimi|dried|necessary"
+    r"|need|requir|crystal|dissolv|precipit|solidif|separat|starting|isolated but)|\.)(?![^.;]{0,30}\bremain)"
+    r"|\bin vain|\bun(?:successful|reactive|detect|changed)|\bwithout success|\b(?:remained|was|proved) inert"
+    r"|\b(?:only|solely|merely|just) (?:\w+ ){0,3}(?:starting|decomposition|tars?\b|resin|polymeric|intractable)"
+    r"|\bstarting materials? (?:only|alone)|\brecovered (?:quantitatively|intact)|\bdetection limit"
+    r"|\blimit of detection"
+    r"|\babandoned|\bfruitless|\bfutile|(?<!no )\b(?:attempt|efforts? to|hoped|intended product)"
     r"|(?<![\d.-])0 ?% (?:yield|conversion)|(?:yield|conversion)(?:[ :=]|of|was)+(?:0 ?%|zero|nil)"
 )
-_PAST = re.compile(r"\b(?:was|were) \w+ed\b|\bgave\b")
-_EXPECTED = re.compile(r"\b(?:will|would|should|expect\w*|anticipat\w+|predict\w*|projected|(?:is|are) to be)\b")
-_ATTEMPTED = re.compile("attempt|tried|effort|intended|hope of|aim of|view to")
+_ON_THE_WAY = re.compile(r"\b(?:until|if|when|so that|such|care)\b[^,.;]*$")
+_GOES_ON = re.compile(r"\b(?:added|to give|gave|used (?:in|as|directly|without)|carried (?:on|forward))\b")
+_AIM = re.compile(r"\b(?:aim|hope|intention|view|attempt\w*|efforts?|tried) (?:of|to) \w+ $")
+_ATTEMPTED = re.compile("attempt|tried|effort|intended|hope of|aim of|view to|in order to")
 _ONLY_LOSSES = re.compile(
     r"\b(?:intractable|complex mixture|(?:extensive|complete) decomposition|(?:starting materials?|substrate) "
     r"(?:was|were) (?:\w+ )?recovered)"
 )
+
+
+def _denial(passage: Passage, draft: Draft) -> re.Match[str] | None:
+    """The last, unless the work goes on after its sentence."""
+    found = [
+        match
+        for match in _DENIAL.finditer(passage.lower, draft.start, draft.end)
+        if not _ON_THE_WAY.search(passage.lower, max(draft.start, match.start() - 60), match.start())
+        and not within(match.start(), passage.data)
+    ]
+    goes_on = found and _GOES_ON.search(passage.lower, passage.sentence_at(found[-1].start())[1], draft.end)
+    return found[-1] if found and not goes_on else None
 
 
 def _is_declared_prophetic(text: str, section: Section | None) -> bool:
@@ -49,9 +67,13 @@ def _is_declared_prophetic(text: str, section: Section | None) -> bool:
 
 def _has_failed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
     # A weight of "the ester" after a failure is that of the starting material.
-    if any(
-        each.origin.is_specific or re.search(r"g[ia]ve|afford|yield|obtain|provid", each.before) for each in weighed
-    ):
+    made = [
+        each
+        for each in weighed
+        if not _AIM.search(each.before)
+        and not any(each.keys & other.keys for other in draft.inputs if other.is_measured)
+    ]
+    if any(each.origin.is_specific or re.search(r"g[ia]ve|afford|yield|obtain|provid", each.before) for each in made):
         return False
     items = passage.items_in(draft.start, draft.end)
     # "No starting material remained" is a success.
@@ -72,14 +94,18 @@ def _has_failed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
     is_named = any(
         item.use == "product"
         and item.is_specific
+        and not any(item.keys & each.keys for each in draft.inputs)
         and not re.match(r"(?:in order )?to \w+ $", item.before)
         and not any(item.keys & each.keys for each in denied)
         for item in items
     )
-    failure = _FAILED.search(passage.lower, draft.start, draft.end)
+    failure = _denial(passage, draft)
     if not failure and not draft.products and not draft.is_repeat:
         failure = _ONLY_LOSSES.search(passage.text, draft.start, draft.end)
-    if not (denied or failure):
+    is_returned = not (draft.products or draft.is_repeat) and any(
+        item.use == "recovered" and item.is_specific and item.amounts for item in items
+    )
+    if not (denied or failure or is_returned):
         return False
     last = max([*(item.start for item in denied), failure.start() if failure else 0])
     return bool(_ATTEMPTED.search(passage.lower, draft.section.start, draft.end)) or not (
@@ -90,13 +116,22 @@ def _has_failed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
     )
 
 
+def _is_proposed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
+    text = passage.lower[draft.start : draft.end]
+    if draft.has_data and weighed or _PAST.search(text):
+        return False
+    hopes = list(_EXPECTED.finditer(passage.lower, draft.start, draft.end))
+    if not weighed:
+        return bool(hopes or not draft.has_data and _MAY.search(text))
+    # One "will crystallise" does not undo a weight that another sentence states plainly.
+    start, end = passage.sentence_at((weighed[-1].yield_percent or weighed[-1].amounts[0]).start)
+    return len(hopes) > 1 or any(start <= hope.start() < end or hope[0] == "would" for hope in hopes)
+
+
 def find_status(passage: Passage, draft: Draft) -> Status:
     if _is_declared_prophetic(passage.lower, draft.section):
         return "prophetic"
     weighed = [each for each in draft.products if each.is_measured or each.yield_percent and each.yield_percent.value]
     if _has_failed(passage, draft, weighed):
         return "failed"
-    text = passage.text[draft.start : draft.end]
-    if draft.has_data and weighed or _PAST.search(text) or not _PROPOSED.search(text):
-        return "performed"
-    return "prophetic" if _EXPECTED.search(text) or not (weighed or draft.has_data) else "performed"
+    return "prophetic" if _is_proposed(passage, draft, weighed) else "performed"

@@ -1,6 +1,6 @@
-"""The structures of a document's compounds, looked up role by role when the first of a role is asked for.
+"""The structures of a document's compounds, looked up together when the first is asked for.
 
-OPSIN is quicker with many names at once, and a reaction's SMILES needs no work-up.
+The resolver is quicker with many names at once. The work-up is looked up apart: a reaction's SMILES has none.
 """
 
 from collections.abc import Callable, Sequence
@@ -8,7 +8,6 @@ from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
 from chemu.records.drafts import Item
-from chemu.records.types import Role
 
 if TYPE_CHECKING:
     from chemu.chemistry.names import Resolver
@@ -17,32 +16,40 @@ if TYPE_CHECKING:
 _LEAST_LIKENESS = 0.9
 
 
+def _meant_name(item: Item) -> str:
+    """EDC is a carbodiimide, unless it is used as the solvent ethylene dichloride."""
+    is_poured = item.role == "solvent" or item.has("mL") and not item.has("mmol")
+    return "1,2-dichloroethane" if item.name == "EDC" and is_poured else item.name
+
+
 class Structures:
     def __init__(self, items: Sequence[Item], get_resolver: Callable[[], "Resolver"]) -> None:
         self._items = items
         self._get_resolver = get_resolver
-        self._by_role: dict[Role, dict[str, Structure | None]] = {}
+        self._found: dict[bool, dict[str, Structure | None]] = {}
 
-    def _by_name(self, role: Role) -> "dict[str, Structure | None]":
-        if role not in self._by_role:
-            origins = (item.origin for item in self._items if item.role == role)
-            names = list(dict.fromkeys(origin.name for origin in origins if origin.kind == "name"))
-            self._by_role[role] = dict(zip(names, self._get_resolver().resolve_all(names), strict=True))
-        return self._by_role[role]
+    def _by_name(self, is_workup: bool) -> "dict[str, Structure | None]":
+        if is_workup not in self._found:
+            origins = (item.origin for item in self._items if (item.role == "workup") == is_workup)
+            names = list(dict.fromkeys(_meant_name(origin) for origin in origins if origin.kind == "name"))
+            self._found[is_workup] = dict(zip(names, self._get_resolver().resolve_all(names), strict=True))
+        return self._found[is_workup]
 
-    def of(self, item: Item, role: Role | None = None) -> "Structure | None":
-        role = role or item.role
-        structure = self.of(item.source, role) if item.source else self._named(item, role)
+    def of(self, item: Item) -> "Structure | None":
+        return self._with_form(item, item.role == "workup")
+
+    def _with_form(self, item: Item, is_workup: bool) -> "Structure | None":
+        structure = self._with_form(item.source, is_workup) if item.source else self._named(item, is_workup)
         if structure and item.racemic:
             structure = self._get_resolver().as_racemate(structure)
         if structure and item.salt:
             structure = self._get_resolver().with_salt(structure, item.salt)
         return structure
 
-    def _named(self, item: Item, role: Role) -> "Structure | None":
+    def _named(self, item: Item, is_workup: bool) -> "Structure | None":
         if item.kind != "name":
             return None
-        structure, other = self._by_name(role).get(item.name), item.second_spelling
+        structure, other = self._by_name(is_workup).get(_meant_name(item)), item.second_spelling
         # A misprint in the text is often right in the heading.
         if (
             structure is None

@@ -12,6 +12,7 @@ from chemu.records.outcomes import (
     guess_product,
     has_yield,
     is_denied,
+    is_made_on_the_way,
     is_product,
     is_recovered,
 )
@@ -37,6 +38,15 @@ _OWN_PREPARATION = re.compile(
     r"(?:^|general \w+ |typical \w+ |for )(?:\w+ for )?(?:preparation|synthesis|production|reaction|that) of $"
     r"|\breaction (?:of|in|to|for) $|^(?:procedure|method|process) for \w+ $|\bsteps? \w+ $|\bconditions in $"
 )
+_METHOD_CLAUSE = re.compile(
+    rf"^[^§]*\b(?:(?!that|those|reaction){_WAY}|analog\w+|similar\w*|as|like)\b[^§,]*$"
+    r"|^(?:by|in|under|with|according|\w+ing)\b(?<!adding)(?<!ting)[^§,]{15,}\b(?:for|to|of|\w+(?:ed|s)) $"
+)
+_LATE_METHOD_CLAUSE = re.compile(rf"\b(?:{_WAY}|one|technique) (?:that|which|used|employed)\b[^§,]*$")
+_CLAUSE_ENDS = re.compile(
+    r"[^§,]{0,40}(?<!\band)(?<!\bin)[,:;] (?!and )|[^§]{0,20} (?:was|is) (?:appli|adapt|extend|follow|repeat|used)"
+)
+_GOVERNED = re.compile(r"\b(?:from|using|with|employing) $")
 _CITES = re.compile(
     rf"\b(?:{_WAY}|analog\w+|similar\w*|like|as|per|according|accordance|following|follow\w+|using|by|via"
     r"|repeat\w*|repetition|reference|see|under|described|applying|application)\b[^§]{0,40}$"
@@ -46,8 +56,9 @@ _IS_REPEATED = re.compile(
     r"|duplicated|reproduced|conducted|employed)|,? (?:but|except|with|using|applied)\b"
 )
 _IN_PLACE = re.compile(
-    r"\b(?:in (?:place|lieu|stead) of|instead of|rather than|as (?:replacement|substitute) for|(?:took|takes?"
-    r"|taking) place of|stand(?:s|ing) in for|stood in for|§,? (?:and )?not|without|omitting|omission of"
+    r"\b(?:(?:place|lieu|stead|role|substitute|as replacement) of|(?:substitute|replacement|exchange) for"
+    r"|alternative to"
+    r"|instead of|rather than|stand(?:s|ing) in for|stood in for|§,? (?:and )?not|without|omitting|omission of"
     r"|in absence of)(?: using| use of)? $"
 )
 _REPLACING = re.compile(
@@ -65,14 +76,15 @@ _MADE_FROM = re.compile(
     r"\b(?:prepared|obtained|made|derived|generated|synthesi[sz]ed|produced|formed|available|accessible|from)\b"
 )
 _MADE_CLAUSE = re.compile(
-    r",? (?:(?:which|that|itself|had|has|been|was|is|previously|earlier|freshly|in turn|readily) )*(?:prepared"
-    r"|obtained|made|derived|generated|synthesi[sz]ed|produced|available|obtainable|accessible)\b"
+    r"(?:, (?:¤ )?(?:which|that) [\w ]{0,25}?|,?) (?:(?:which|that|itself|had|has|been|was|is|previously|earlier"
+    r"|freshly|in turn|readily) )*(?:prepared"
+    r"|obtained|made|derived|generated|synthesi[sz]ed|produced|available|obtainable|accessible)\b(?! [§¤])"
 )
 _GOES_ON = re.compile(rf",? and (?:reaction )?(?:mixture|solution) {BE} (?:then )?(?:stirred|heated)")
 _OWN_YIELD = re.compile(r"(?: (?:was|were|is|recovered|unchanged))*,? (?:in|with) (?:an? )?(?:yield of )?[\d.]+ ?%")
 _MAIN_VERB = re.compile(rf" {BE} (?!\w*(?:prepared|obtained|made)\b)|, (?:and|in|[a-z]+ed) |\bto give\b")
 _CLAUSE_OPENING = re.compile(
-    r".{0,45}?\b(?:prepared|obtained|made|derived|generated|synthesi[sz]ed|produced|available|obtainable|accessible)\b"
+    r".{0,60}?\b(?:prepared|obtained|made|derived|generated|synthesi[sz]ed|produced|available|obtainable|accessible)\b"
 )
 
 
@@ -95,8 +107,10 @@ def _is_model(item: Item) -> bool:
     ):
         return False
     if re.search(r"\b(?:as|how|way|manner) $", item.before) and re.match(
-        rf" {BE} (?:obtained|prepared|made)(?: in ¶| by ¶|,)", item.after
+        rf" {BE} (?:obtained|prepared|made)(?: in ¶| by ¶|,)| had been", item.after
     ):
+        return True
+    if item.previous and item.previous.use == "model" and re.search(r"conversion of § (?:in)?to $", item.before):
         return True
     if re.search(r"^(?:preparation|synthesis) of $", item.before) and re.match(
         rf" {BE} (?:repeated|followed|adapted|run again)", item.after
@@ -105,6 +119,27 @@ def _is_model(item: Item) -> bool:
     return bool(_LIKE_NAME.search(item.before)) and not (
         _OWN_PREPARATION.search(item.before)
         and not re.search(r"used|described|same|similar|analog|\bas\b|follow|by |using", item.before)
+    )
+
+
+def _is_precedent(passage: Passage, item: Item) -> bool:
+    """A name in a clause on the method, ahead of all that is weighed in, and with another product to come."""
+    if item.kind != "name" or item.aside or item.is_measured or not _METHOD_CLAUSE.search(item.before):
+        return False
+    is_preamble = item.before.endswith((" for ", " of ")) and not passage.quantities_in(
+        *passage.sentence_at(item.start)
+    )
+    if (
+        not (is_preamble or _CLAUSE_ENDS.match(item.after))
+        or sorts.is_common(item.name)
+        or _GOVERNED.search(item.before)
+    ):
+        return False
+    later = [each for each in passage.items_in(item.reach, passage.end) if each.is_specific]
+    return (
+        any(each.is_measured and not AFTER_GIVING.search(each.before) for each in later)
+        and any(each.is_measured and AFTER_GIVING.search(each.before) for each in later)
+        and not any(each.keys & item.keys for each in later)
     )
 
 
@@ -158,8 +193,29 @@ def _mark_precursors(passage: Passage, item: Item) -> None:
                 other.use = "ignored"
 
 
+def _is_made(passage: Passage, item: Item, is_late: bool) -> bool:
+    """`is_late` tells that it is new, and follows something that was weighed in."""
+    # What is filtered from the solution that the work goes on with is waste.
+    may_come_out = is_late and "filtrate" not in passage.text_after(item.end, 150)
+    if not is_product(item, may_come_out):
+        return may_come_out and is_made_on_the_way(passage, item)
+    has_source = item.after.startswith((", which", " which", ", that", " that")) and _MADE_CLAUSE.match(item.after)
+    return not has_source or bool(AFTER_GIVING.search(item.before))
+
+
+def _is_made_elsewhere(item: Item) -> bool:
+    """As Y in "X was obtained from A by the method that had given Y"."""
+    if not (item.is_loose and not item.amounts and _LATE_METHOD_CLAUSE.search(item.before)):
+        return False
+    earlier = item.previous
+    while earlier and head_of(earlier).use != "product":
+        earlier = earlier.previous
+    return earlier is not None
+
+
 def mark_uses(passage: Passage) -> None:
     put_in: set[str] = set()
+    is_charged = False
     for item in passage.items:
         if item.use != "input" or item.is_precursor:
             continue
@@ -167,28 +223,26 @@ def mark_uses(passage: Passage) -> None:
             item.use = "denied"
         elif item.kind != "citation" and _is_replaced(item):
             item.use = "replaced"
-        elif _is_model(item):
+        elif _is_model(item) or not is_charged and _is_precedent(passage, item):
             item.use = "model"
         elif (
             is_recovered(passage, item, put_in)
-            or item.keys & put_in
+            or (item.keys or {item.key}) & put_in
             and has_yield(item)
             and not AFTER_GIVING.search(item.before)
         ):
             item.use = "recovered"
         elif item.before.endswith("to generate ") and not item.is_measured and _GOES_ON.match(item.after):
             item.use = "ignored"
-        elif is_product(item) and not (
-            _MADE_CLAUSE.match(item.after)
-            and re.match(",? (?:which|that)", item.after)
-            and not AFTER_GIVING.search(item.before)
-        ):
-            item.use = "product"
+        elif _is_made(passage, item, is_charged and not item.keys & put_in):
+            item.use = "model" if _is_made_elsewhere(item) else "product"
         elif item.kind == "citation":
             item.kind, item.citation = "reference", item
             item.use = "input" if item.is_measured or item.tag == "STARTING_MATERIAL" else "ignored"
             if OBTAINED.match(item.after):
                 item.kind, item.use, item.citation = "title", "product", None
+            elif AFTER_GIVING.search(item.before):
+                item.use, item.citation = "product", None
         if (
             item.use in ("model", "recovered")
             and item.kind != "citation"
@@ -197,6 +251,7 @@ def mark_uses(passage: Passage) -> None:
             passage.unrelated.append(own.span())
         if item.use == "input" and item.is_specific:
             put_in |= item.keys
+            is_charged |= item.is_measured
             _mark_precursors(passage, item)
     # "X and Y were obtained": the verb comes after the last of them.
     for item in reversed(passage.items):

@@ -36,7 +36,8 @@ VAGUE_NOUNS = any_of(r"""
 FILLERS = any_of(r"""
     the an? its their this these said itself such crude pure purified desired expected required requisite target(?:ed)?
     objective sought intended wanted corresponding appropriate(?:ly)? suitable respective resulting resultant above
-    known new novel final dry dried anhydrous anhyd\.? anh\.? abs\.? absolute glacial conc\.? concentrated dilute dil\.?
+    chosen selected relevant known new novel final dry dried anhydrous anhyd\.? anh\.? abs\.? absolute glacial conc\.?
+    concentrated dilute dil\.?
     sat\.? satd\.? saturated aq\.? aqueous (?:m?ethanol|alcohol)ic ethereal fresh(?:ly)? powdered finely fuming gaseous
     (?:ice[-_])?cold hot warm boiling racemic optically analytically essentially substantially almost nearly practically
     about approximately approx\.? ca\.

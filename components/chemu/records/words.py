@@ -20,14 +20,15 @@ _STEM = re.compile(
     r"|gluc|pregn|andros|cholest|ammoni|glyc|succin"
     r"|malon|male[ia]|fumar|tart[ar]|citr|lact|cinnam|cresol|catechol|resorcin|styren|urea|guan|uracil|purin|adamant"
     r"|camph|pinacol|picol|lutid|collid|nicotin|coumar|anthr|triflat|pival|valer|stear|palmit|croton|cyclo"
-    r"|mercapt|alcohol"
+    r"|mercapt|alcohol|cillin|mycin"
     r"|(?:[a-z]{2}(?:ane|ene|yne|ol|ine|one|ide|ose|ium|ite)|\d-(?:ol|one|ene|al|di\w+))s?$"
     rf"|^(?:di|tri|tetra)?{METALS}\b|^(?:acids?|esters?|ethers?|water|brine|ice|oxygen|ozone|argon|oxone"
     r"|charcoal|celite)$"
     r"|phos$|^(?:h[uü]e?nig|lawesson|dess-martin|burgess|jones|grubbs|lindlar|pearlman|adams|meldrum|grignard)"
 )
 _ENGLISH = re.compile(
-    r"[a-z-]*(?:ed|ing|tions?|sis|ly|ous|ment|ator|izer|lytic|metric|meter|olic|ility|able|ness|philic|phobic|ene?al)$"
+    r"[a-z-]*(?:ed|ing|tions?|sis|ly|ous|ment|ator|izer|lytic|metric|meter|olic|ility|able|ness|philic|phobic|ene?al"
+    r"|ial|ical)$"
     r"|(?:re)?(?:"
     + any_of("""
         combine determine examine routine machine crystalline \\w+crystalline alkaline saline baseline online outline
@@ -36,6 +37,7 @@ _ENGLISH = re.compile(
         propose suppose choose loose expose decompose dispose cool control protocol tool pool school wool symbol vol mol
         mmol medium equilibrium optimum white off-white quite despite opposite site composite definite requisite
         membrane plane scene gene intervene cylinder style their carbonless polymer phenomenon cyclone hydrolysate
+        one acylate alkylate acetylate brominate chlorinate hydrogenate
         anhydrate prone clone unite write finite appropriate thin think third thick this thing within methods?
     """)
     + r")s?$"
@@ -73,11 +75,9 @@ def is_chemical(word: str) -> bool:
     if _NOT_SUBSTANCES.fullmatch(word):
         return False
     lower = word.lower()
-    if _ENGLISH.match(lower) and not re.fullmatch(
-        r"(?:cupr|ferr|stann|nitr|phosphor|mercur|sul\w+r|hypo\w+)ous|glycolic", lower
-    ):
-        return False
-    return bool(_STEM.search(lower)) or is_shorthand(word)
+    if re.fullmatch(r"(?:cupr|ferr|stann|nitr|phosphor|mercur|sul\w+r|hypo\w+)(?:ous|ic)|glycolic", lower):
+        return True
+    return not _ENGLISH.match(lower) and (bool(_STEM.search(lower)) or is_shorthand(word))
 
 
 def has_chemical_stem(name: str) -> bool:

@@ -23,7 +23,8 @@ _NOT_YIELD_BEFORE = re.compile(
 )
 _YIELD_AFTER = re.compile(
     r"\)?,? ?\(?(?:(?:overall|isolated|crude|total|combined|chemical|molar|theoretical) )*(?:yield(?![:=]"
-    r"| (?:of )?\d)|y\.|of (?:the )?theor|of th\b|th\b|(?:over|for|in) (?:the )?\w+ steps|overall|based on)",
+    r"| (?:of )?\d)|y\.|of (?:the )?(?:\w+ )?(?:theor|calc)|of th\b|th\b|(?:over|for|in) (?:the )?\w+ steps|overall"
+    r"|isolated|based on)",
     re.IGNORECASE,
 )
 _YIELD_BEFORE = re.compile(
@@ -47,6 +48,7 @@ _RATIO = r"(>? ?\d+(?:\.\d+)? ?: ?\d+(?:\.\d+)?)"
 _DR = re.compile(rf"{_RATIO} ?d\.?r\b|(?:\bd\.?r\b\.?|diastereomeric ratio)(?:[ :=]|of|was|is)*{_RATIO}")
 _PURIFIED = re.compile(r"(?i:crystalli|purif|distill|chromatogr|total|overall|combined)")
 _SECOND_CROP = re.compile(r"(?i:second crop|mother liquor|less pure|a further|an additional)")
+_CLAUSE_BORDER = re.compile("[;:]| and | but ")
 _HIGHEST_YIELD = 200
 
 
@@ -60,11 +62,12 @@ def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: boo
         owner = None
     if owner and owner.use in ("recovered", "replaced", "model", "denied"):
         return False
-    clause = re.split(r"[;:]| and | but ", passage.text[start : share.start])[-1]
+    clause = _CLAUSE_BORDER.split(passage.text[start : share.start])[-1]
+    clause += _CLAUSE_BORDER.split(after)[0] if after.startswith(" of ") else ""
     if (
-        re.search(r"recovered(?! (?:by|as|from))|unchanged|unreacted", clause)
+        re.search(r"recovered(?! (?:by|as|from))|unchanged|unreacted|of the starting\b", clause)
         and not (owner and owner.use == "product")
-        and not re.search(r"product|title|based on", clause)
+        and not re.search(r"product|title|based on|theor", clause)
     ):
         return False
     if is_named:
@@ -78,7 +81,11 @@ def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: boo
     if _NOT_YIELD_BEFORE.search(before) or share.upper is not None and not tagged:
         return False
     if owner and owner.use in ("product", "heading"):
-        return not re.match(r" (?!of|and|as|respectively|from|after)[A-Za-z]", after) or tagged
+        return (
+            not re.match(r" (?!of|and|as|respectively|from|after)[A-Za-z]", after)
+            or tagged
+            or bool(_MASS_BEFORE.search(before))
+        )
     if owner and owner.kind not in ("vague", "generic"):
         return False
     return tagged or bool(
@@ -180,7 +187,11 @@ def give_yields(passage: Passage, mentions: list[Item], yields: list[tuple[Quant
         # A yield that stands by a product counts before one that was mentioned on the way to it.
         owned = [share for share, owner in yields if owner and owner.use == "product"]
         for share, owner in yields:
-            if owned and share.start < passage.sentence_at(owned[0].start)[0]:
+            if (
+                owned
+                and share not in owned
+                and share.start < max(passage.sentence_at(owned[0].start)[0], mentions[0].start - 40)
+            ):
                 continue
             mention = next((item for item in mentions if share in item.amounts), None)
             mention = mention or (owner if owner in mentions else None) or _nearest(passage, share.start, mentions)

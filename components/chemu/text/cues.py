@@ -66,7 +66,8 @@ ANALYSIS = re.compile(
     r"|\bir ?(?::|\((?:kbr|neat|film|nujol|atr|cm|ch|ν))|\brf\b|retention time|\brt ?[=:]"
 )
 YIELD = re.compile(
-    r"\byield(?: of| was| is)?[ :=(]*(?:about )?\d|% ?\)|%,? (?:yield|of (?:the )?theor)|quantitative|\bquant\b"
+    r"\byield(?: of| was| is)?[ :=(]*(?:about )?\d|% ?\)|g, [\d.]+ ?%|%,? (?:yield|of (?:the )?theor)"
+    r"|quantitative|\bquant\b"
 )
 ANALOGY = re.compile(
     r"analog(?:ous|y)|\bsimilar(?:ly| (?:manner|way|fashion|procedure|method|to))|\b(?:same|like) (?:manner|way|"

@@ -15,7 +15,7 @@ _SHORT_FORMS |= {"ref": "reference", "comp": "comparative", "stage": STEP, "part
 _QUALIFIER = (
     r"reference|referential|ref\.|comparative|comparison|comp\.|preparation|preparative|preparatory|prep\.|production"
     r"|synthesis|synthetic|manufacturing|working|intermediate|prophetic|experimental|general|typical|reaction|test"
-    r"|formulation|biological|application|inventive|example|starting|process"
+    r"|standard|formulation|biological|application|inventive|example|starting|process"
 )
 _NOUN = (
     r"example|preparation|intermediate|compound|step|stage|part|method|procedure|embodiment|description|synthesis"

@@ -190,7 +190,7 @@ class _Grouper:
             return True
         if work is None or self._is_divided(part):
             return False
-        if _ISOMERS.search(work.text):
+        if _ISOMERS.search(work.text) or _ISOMERS.match(part.text):
             return True
         return not (self.current.has_data or work.has_analysis or _TEMPLATE.search(work.text))
 
