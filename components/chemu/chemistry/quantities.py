@@ -101,7 +101,7 @@ _DECIMAL_COMMA = re.compile(r"\d(?<![\d,-]\d)(?:(?<=0),\d+|\d*,\d\d?) ?(?:m?g|m[
 _AMOUNT = re.compile(
     rf"{_START}(?:(?P<times>\d\d?) ?[×xX*] ?(?!10\^?-\d)|(?P<count>{_WORD}) (?=\d+[ -]?\w+\.? portions))?"
     rf"(?P<low>{_NUMBER}|{_WORD}(?= ))(?: ?[×x] ?10\^?(?P<power>-\d))?(?:(?: ?[-~] ?| to )(?P<high>{_NUMBER}))?"
-    rf"[ -]?(?P<unit>{_AMOUNT_UNITS.pattern})(?![^\W_]| ?/ ?(?:min|h|hr|kg|m?mol|m?[lL]|g|well|day)\b)"
+    rf"[ -]?(?P<unit>{_AMOUNT_UNITS.pattern})(?!(?<!%)[^\W_]| ?/ ?(?:min|h|hr|kg|m?mol|m?[lL]|g|well|day)\b)"
     r"(?: ?[×xX*] ?(?P<again>\d)(?![\d.]| ?m))?"
 )
 _REPEATED = re.compile(rf"\b(?:twice|(?P<count>{_WORD}|\d) times),? with (?P<each>in each case |each time )?$")
