@@ -27,14 +27,16 @@ def given(*names: str) -> list[str]:
     return [f"--{name}={getattr(args, name)}" for name in names if getattr(args, name)]
 
 
+# weasel takes a value that begins with -- for an option of its own.
+options = [f"--{option}" for option in shlex.split(args.options)]
 by_model = ["--labelled-by-model=example"] if task.parent == EXAMPLES else []
 supervised = ["--supervised", pool] if any(pool.rglob("*.ann")) else []
 commands: dict[str, list] = {
     "init": [["init", task / "labels.toml", pool], held_out.exists() and ["import", held_out, "--held-out", *by_model]],
     "seed": [rules and ["seed", *rules, *given("parser"), *(["--seeds=20"] if by_model else [])]],
     "export": [["export", work / "brat"]],
-    "import": [["import", work / "brat", *shlex.split(args.options)]],
-    "run": [["run", *given("endpoint", "llm"), *shlex.split(args.options)]],
+    "import": [["import", work / "brat", *options]],
+    "run": [["run", *given("endpoint", "llm"), *options]],
     "report": [held_out.exists() and ["report", *supervised]],
     "package": [["package", task.name.lower().replace("-", "_").replace(" ", "_")]],
 }

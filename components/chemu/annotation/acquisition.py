@@ -28,7 +28,7 @@ def least_confidence(marginals: numpy.ndarray) -> float:
     return float(1 - _beginnings(marginals).max(axis=1).mean())
 
 
-_UNCERTAINTIES = {"entropy": entropy, "least-confidence": least_confidence}
+UNCERTAINTIES = {"entropy": entropy, "least-confidence": least_confidence}
 
 
 def _k_means(count: int, chance: numpy.random.Generator) -> KMeans:
@@ -63,7 +63,7 @@ def acquire(
         return _centres(trainer.encoder.directions(pool), count, chance), strategy
     if strategy == "random" or not any(sentence.mentions for sentence in labelled):
         return chance.choice(len(pool), count, replace=False).tolist(), "random"
-    doubts = numpy.array(list(map(_UNCERTAINTIES[strategy], trainer.train(labelled).marginals(pool))))
+    doubts = numpy.array(list(map(UNCERTAINTIES[strategy], trainer.train(labelled).marginals(pool))))
     shortlist = numpy.argsort(-doubts, kind="stable")[: count * options.shortlist]
     points = trainer.encoder.directions([pool[index] for index in shortlist])
     return shortlist[_first_of_each_kind(points, count, chance)].tolist(), strategy

@@ -52,11 +52,9 @@ def _annotate_round(round: int, store: Store, annotator: Annotator, examples: li
         store.answer(waiting[index].id, answer)
 
 
-def run_loop(
-    store: Store, trainer: Trainer, annotator: Annotator, options: LoopOptions, test: Sequence[Labelled] = ()
-) -> Iterator[Point]:
-    """Yields after the seeds and after each round, those of earlier calls included. Ends early with the pool."""
-    yield point_after(SEEDS, store, trainer, test)
+def run_loop(store: Store, trainer: Trainer, annotator: Annotator, options: LoopOptions) -> Iterator[int]:
+    """Yields the number of each round that is done, from the seeds on. Ends early if the pool does."""
+    yield SEEDS
     for round in range(1, options.rounds + 1):
         labelled = [item.labelled for item in store.labelled(round - 1)]
         if round > store.last_round:
@@ -73,4 +71,4 @@ def run_loop(
                 f"round {round} got no usable answer, so the loop stops; the first cause: {batch[0].failure}. "
                 "Mend that and run again with --retry-failed"
             )
-        yield point_after(round, store, trainer, test)
+        yield round

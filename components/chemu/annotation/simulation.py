@@ -9,8 +9,9 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from chemu import scoring
+from chemu.annotation.acquisition import UNCERTAINTIES
 from chemu.annotation.encoding import FrozenEncoder
-from chemu.annotation.loop import Annotator, Point, run_loop, student_counts
+from chemu.annotation.loop import Annotator, Point, point_after, run_loop, student_counts
 from chemu.annotation.sentences import Labelled, token_bounds, tokenize
 from chemu.annotation.settings import LoopOptions, StudentOptions
 from chemu.annotation.store import SEEDS, Answer, Labelling, Store
@@ -85,10 +86,15 @@ class Simulation:
                     store.label(ids[text], Labelling("person", "gold", self.gold[text].mentions))
         return store
 
-    def curve(self, run: Run, loop: LoopOptions) -> Iterator[Point]:
+    def curve(self, run: Run, loop: LoopOptions, score_every: int) -> Iterator[Point]:
+        """Strategies that need no student are scored only every so many rounds, which saves training one."""
         annotator = gold_annotator(self.gold, self.labels, run.noise, run.seed)
         store, options = self._store(run, loop), replace(loop, strategy=run.strategy)
-        return run_loop(store, self._trainer(run.seed), annotator, options, self.test)
+        trainer, step = self._trainer(run.seed), 1 if run.strategy in UNCERTAINTIES else score_every
+        for round in run_loop(store, trainer, annotator, options):
+            is_last = round == store.last_round and not store.pool()
+            if round == SEEDS or is_last or (loop.rounds - round) % step == 0:
+                yield point_after(round, store, trainer, self.test)
 
     def supervised(self) -> dict[str, float]:
         """The same student on the whole pool, with its right labels."""
@@ -117,6 +123,7 @@ def compare(
     noises: Sequence[float],
     strategies: Sequence[str],
     seeds: int,
+    score_every: int,
     on_point: Callable[[Run, Point], None],
 ) -> list[dict[str, Any]]:
     """A row for each noise and strategy, with curves as pairs of labelled tokens and F1."""
@@ -124,7 +131,7 @@ def compare(
     curves: dict[tuple[float, str], list[Curve]] = {key: [] for key in product(noises, strategies)}
     for seed, (noise, strategy) in product(range(first, first + seeds), curves):
         run, curve = Run(noise, strategy, seed), []
-        for point in simulation.curve(run, loop):
+        for point in simulation.curve(run, loop, score_every):
             on_point(run, point)
             curve.append((point.tokens, point.f1))
         curves[noise, strategy].append(curve)  # type: ignore[arg-type]

@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 import chemu.annotation.sentence_passages  # noqa: F401
 from chemu import results, scoring
+from chemu.annotation import batched_crf
 from chemu.annotation.encoding import FrozenEncoder, encoder_pipeline, read_tokens
 from chemu.annotation.sentences import Labelled, without_overlaps
 from chemu.annotation.settings import StudentOptions
@@ -55,7 +56,7 @@ class Student:
     def __init__(self, encoder: FrozenEncoder, labels: Sequence[str], options: StudentOptions) -> None:
         self.encoder, self.labels, self.options = encoder, sorted(labels), options
 
-    def _tags(self, bounds: numpy.ndarray, mentions: Sequence[Mention]) -> torch.Tensor:
+    def _tags(self, bounds: numpy.ndarray, mentions: Sequence[Mention]) -> numpy.ndarray:
         """A span that ends inside a token takes all of it."""
         starts, ends = bounds.T
         spans = [
@@ -65,7 +66,7 @@ class Student:
         numbered = (
             (start, end, self.labels.index(label)) for start, end, label in without_overlaps(spans) if start < end
         )
-        return torch.from_numpy(bio.encode(numbered, len(bounds)))
+        return bio.encode(numbered, len(bounds))
 
     def fit(self, sentences: Sequence[Labelled]) -> None:
         encoded = self.encoder([sentence.text for sentence in sentences])
@@ -81,8 +82,7 @@ class Student:
             masks = torch.nn.functional.dropout(kept, _DROPOUT)
             with mixed_precision(kept.device, "bf16"):
                 emissions = tagger.batch_emissions([vectors[i] * mask for i, mask in zip(batch, masks, strict=False)])
-            losses = [tagger.crf.loss(scores, tags[i]) for i, scores in zip(batch, emissions, strict=True)]
-            torch.stack(losses).sum().backward()
+            batched_crf.backpropagate(tagger.crf, emissions, [tags[i] for i in batch])
             torch.nn.utils.clip_grad_norm_(tagger.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
@@ -92,12 +92,13 @@ class Student:
     @torch.no_grad()
     def marginals(self, texts: Sequence[str]) -> list[numpy.ndarray]:
         """For each text, the probability of each BIO tag at each token."""
-        encoded, by_length, found = self.encoder(texts), defaultdict(list), {}
+        encoded, by_length, found = self.encoder(texts), defaultdict(list), dict[int, numpy.ndarray]()
         for index, each in enumerate(encoded):
             by_length[len(each.vectors)].append(index)
         for batch in (batch for indices in by_length.values() for batch in minibatch(indices, 64)):
             emissions = self._tagger.batch_emissions([torch.from_numpy(encoded[i].vectors).float() for i in batch])
-            found |= {i: self._tagger.crf.marginals(scores).numpy() for i, scores in zip(batch, emissions, strict=True)}
+            tables, _ = batched_crf.expectations(self._tagger.crf, emissions, [len(emissions)] * len(batch))
+            found.update(zip(batch, tables.astype("float32").swapaxes(0, 1), strict=True))
         return [found[index] for index in range(len(texts))]
 
     def predict(self, texts: Sequence[str]) -> list[list[Mention]]:

@@ -15,7 +15,7 @@ import spacy
 import transformers
 
 from chemu.annotation import comparison, review, seeding, simulation
-from chemu.annotation.loop import Point, run_loop
+from chemu.annotation.loop import Point, point_after, run_loop
 from chemu.annotation.project import Project, set_task
 from chemu.annotation.report import write_report, write_simulation
 from chemu.annotation.rules import read_rules
@@ -116,8 +116,8 @@ def _run(args: Arguments, project: Project) -> None:
         say(
             f"{counted(unchecked, 'seed')} with the rules' labels, unchecked: the LLM and the student will imitate them"
         )
-    for point in run_loop(store, project.trainer, annotator, project.loop, store.held_out()):
-        batch = store.items(point.round, point.round)
+    for round in run_loop(store, project.trainer, annotator, project.loop):
+        batch, point = store.items(round, round), point_after(round, store, project.trainer, store.held_out())
         failed, dropped = sum(not item.labelling for item in batch), sum(item.dropped for item in batch)
         faults = (
             f"; {counted(failed, 'failed answer')}, {counted(dropped, 'span')} dropped" if failed or dropped else ""
@@ -154,8 +154,8 @@ def _package(args: Arguments, project: Project) -> None:
 
 
 def _simulate(args: Arguments) -> int:
-    if not args.repeats:
-        raise ValueError("--repeats must be 1 or more")
+    if not args.repeats or not args.score_every:
+        raise ValueError("--repeats and --score-every must be 1 or more")
     loop, student = LoopOptions.among(vars(args)), StudentOptions.among(vars(args))
     runs = simulation.Simulation(_corpus(args.train), _corpus(args.test), args.out, student)
 
@@ -163,7 +163,7 @@ def _simulate(args: Arguments) -> int:
         say(f"{run.strategy}, noise {run.noise:g}, seed {run.seed}, {_progress(point)}")
 
     rows = simulation.compare(
-        runs, loop, noises=args.noise, strategies=args.strategies, seeds=args.repeats, on_point=show
+        runs, loop, noises=args.noise, strategies=args.strategies, seeds=args.repeats, score_every=args.score_every, on_point=show
     )
     page = write_simulation(
         {"format_version": comparison.FORMAT_VERSION, "rows": rows, "supervised": runs.supervised()}, args.out

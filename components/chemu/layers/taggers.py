@@ -34,10 +34,9 @@ class CRFTagger(torch.nn.Module):
     def _emissions(self, vectors: torch.Tensor) -> torch.Tensor:
         return self.output(vectors if self.lstm is None else self.lstm(vectors)[0])
 
-    def batch_emissions(self, passages: list[torch.Tensor]) -> list[torch.Tensor]:
-        """Twice as fast as one by one, and exact for equal lengths: the backward LSTM reads any padding."""
-        padded = self._emissions(torch.nn.utils.rnn.pad_sequence(passages)).float()
-        return [rows[: len(vectors)] for rows, vectors in zip(padded.unbind(1), passages, strict=True)]
+    def batch_emissions(self, passages: list[torch.Tensor]) -> torch.Tensor:
+        """By position and passage. Exact only for equal lengths, since the backward LSTM reads any padding."""
+        return self._emissions(torch.nn.utils.rnn.pad_sequence(passages)).float()
 
     def forward(self, vectors: torch.Tensor, word_starts: torch.Tensor) -> torch.Tensor:
         return self.crf.marginals(self._emissions(vectors))
