@@ -132,7 +132,7 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
         and re.search(r"corresponding $", passage.text_before(first.start))
         or first.kind == "vague"
         and re.search(
-            r"¤(?:(?:,? (?:m\.? ?p|b\.? ?p|melting|boiling)[^§]{0,30})? of|,? namely|,? i\.e\.,?"
+            r"^¤, $|¤(?:(?:,? (?:m\.? ?p|b\.? ?p|melting|boiling)[^§]{0,30})? of|,? namely|,? i\.e\.,?"
             r"|,? (?:which (?:was|is) )?(?:identified|shown) (?:as|to be)|,? consisting of| comprising)? $",
             item.before,
         )
@@ -155,7 +155,7 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
         and (gap == " " or not item.is_measured and not item.after)
         and head.kind != "citation"
         or gap == " "
-        and item.kind == "vague"
+        and (item.kind == "vague" or item.name == "catalyst")
         and head.is_specific
         and head.start == first.start
     ):

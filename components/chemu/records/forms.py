@@ -67,6 +67,8 @@ def note_form(passage: Passage, item: Item, end: int, result_end: int | None = N
     salt = _SALT_AFTER.search(after)
     if salt and result_end and item.end + salt.start() >= result_end and salt[0].startswith(("conv", "transf")):
         salt = None
+    if salt and item.is_measured and after.endswith(("characterised ", "characterized "), 0, salt.start()):
+        salt = None
     if salt and not (salt["salt"] == "HCl" and item.use == "input"):
         item.salt = item.salt or salt["salt"]
     if re.search(

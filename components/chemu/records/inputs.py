@@ -42,7 +42,8 @@ _STARTS_AFRESH = re.compile(
 
 def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
     if item.is_measured or item.is_slot or item.citation and not item.aside:
-        return not (item.kind == "vague" and (item.aside or item.before.endswith(" as ")))
+        is_description = item.before.endswith(" as ") and (item.kind == "vague" or is_salt_alone(item))
+        return not (is_description or item.kind == "vague" and item.aside)
     if passage.data and item.start > passage.data[0][0] and not _HANDLED.search(item.before + item.after):
         return False
     if (

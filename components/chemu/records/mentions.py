@@ -61,7 +61,7 @@ _BEFORE_BRACKET = re.compile(
 _NOT_A_NAME = re.compile(
     rf"(?:{FILLERS}|yield|theory|this|it|which|them|each|solution|mixture|suspension|reaction|filtrate|layer"
     r"|phase|slurry|flask"
-    r"|[mb]\. ?pt?|n ?D ?\d*"
+    r"|[mb]\. ?pt?|(?:n|\[?α\]) ?D ?\d*"
     r"|former|latter|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion"
     r"|volume"
     r"|(?:filter )?paper|weight|elu[ae]nts?|λ ?max\w*|(?:cis|trans)$|SEQ ID|(?:ESI?|LC|GC)-MS)\b(?!-)",
@@ -164,7 +164,7 @@ class _Finder:
             (number := re.search(r" \((\S{1,8})\)$", self.text[start:end]))
             and _CODE.fullmatch(number[1])
             and not re.fullmatch("0|I+|IV", number[1])
-            or (number := re.search(r"(?<=[a-z]{3}(?:de|ne|te|ol|er|id)) \d{1,3}[a-z]?$", self.text[start:end]))
+            or (number := re.search(r"(?<=[a-z]{3}(?:de|ne|te|ol|er|id|nd|st)) \d{1,3}[a-z]?$", self.text[start:end]))
         ):
             end = start + number.start()
         name = self.text[start:end]
@@ -178,7 +178,7 @@ class _Finder:
         elif (
             name.isalpha()
             and name.islower()
-            and not words.is_chemical(name)
+            and (name.endswith(("o", "oxy")) or not words.is_chemical(name))
             and _VAGUE.match(self.text[end : end + 40].lower(), 1)
         ):
             return  # an adjective

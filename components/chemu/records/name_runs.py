@@ -115,6 +115,7 @@ def word_runs(text: str) -> Iterator[tuple[int, int]]:
         word = match[0]
         chemical, is_mark, is_part = _look_of(word)
         chemical |= word.endswith("ic") and text.startswith(" acid", match.end())
+        is_part |= last.endswith("yl") and word.rstrip(".,").endswith("ate")
         if not (chemical or last or is_mark):
             continue
         if (

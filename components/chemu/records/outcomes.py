@@ -16,7 +16,7 @@ _GIVES = any_of(r"""
     obtain(?:s|ing)? produc(?:e|es|ed|ing) deliver(?:s|ed|ing)? gets? got leav(?:e|es|ing) left form(?:s|ing)?
     precipitat(?:ed|es|ing) deposit(?:s|ed)? result(?:s|ed|ing)_in le(?:d|ads?|ading)_to arriv\w+_at
     to_(?:prepare|make|synthesi[sz]e|precipitate|crystalli[sz]e|isolate|collect|generate)
-    (?:convert|transform|turn|reduc|oxidi[sz]|hydroly[sz]|cycli[sz]|hydrogenat)ed(?:_[^§¶]{0,30}|_(?:with|by|using)_[^.]{0,60})?_(?:in)?to
+    (?:convert|transform|turn|reduc|oxidi[sz]|hydroly[sz]|cycli[sz]|hydrogenat)ed(?:_[^§¶]{0,30}|_(?:with|by|using|over)_[^.]{0,60})?_(?:in)?to
     (?:there_(?:\w+_){0,3}|(?<=\band_)|(?<=\bwe_)|(?:method|manner|way|procedure)_(?:was|were)_|^(?:was_|were_)?)(?:obtained|isolated|prepared|formed|produced|collected)
     (?:obtained|isolated|prepared|made|formed|produced|synthesi[sz]ed)_(?:was|were|is|are) isolation_of
     there_(?:results?|resulted|remains?|remained) (?:yields?|formation)_of evaporated_(?:in_vacuo_)?to
@@ -158,7 +158,7 @@ def _is_unexplained(item: Item) -> bool:
     return (
         item.kind == "name"
         and len(item.name) > _LONGEST_SMALL_NAME
-        and not (sorts.is_common(item.name) or item.has("mmol") or item.has("mL") or item.tag == "REAGENT_CATALYST")
+        and not (sorts.is_common(item.name) or item.has("mmol") or item.has("mL"))
     )
 
 
@@ -169,7 +169,7 @@ def is_made_on_the_way(passage: Passage, item: Item) -> bool:
     if _JUST_MADE.search(passage.text_before(item.start, 25)) or _SO_MADE.match(passage.text_after(item.reach)):
         return True
     return (
-        item.tag != "STARTING_MATERIAL"
+        item.tag not in ("STARTING_MATERIAL", "REAGENT_CATALYST")
         and bool(WORKUP_VERB.search(passage.lower, passage.sentence_at(item.start)[0], item.start))
         and not _AIDS_WORKUP.search(item.before)
         and not (item.previous and head_of(item.previous).use == "product")
@@ -193,7 +193,7 @@ def is_product(item: Item, may_come_out: bool) -> bool:
         r"(?: obtained)? (?:was|is)(?:$|,| and)", item.after
     ):
         return True
-    if is_salt_alone(item) and not item.before.endswith("with "):
+    if is_salt_alone(item) and not item.before.endswith(("with ", "characterised as ", "characterized as ")):
         return not item.has("mmol") and not is_put_in
     if OBTAINED.match(item.after) and not re.search(
         r"\b(?:with|from|in|using|to|by|for|over|on|(?<!yield )(?<!form )of) $", item.before

@@ -89,6 +89,8 @@ def _is_template(text: str, draft: Draft) -> bool:
         is_general
         and not draft.has_data
         or has_slot
+        or not (draft.products or draft.models)
+        and any(item.has("equiv") and not item.has("g") for item in vague)
         or not draft.products
         and _ANY_AMOUNT.search(text, draft.start, draft.end)
         or vague

@@ -47,7 +47,9 @@ _SHARED_ENDING = 12
 def _is_looser(title: Item, name: Item) -> bool:
     """Whether a heading such as "Compound 7" or "Preparation of the amino acid" gives way to the name below it."""
     is_topic = title.before.endswith("of ") and not re.search(r"\d", title.name) and re.search(r"\d", name.name)
-    return title.kind == "reference" or bool(is_topic and name.kind == "name")
+    return title.kind == "reference" or bool(
+        title.kind == "generic" and title.aliases or is_topic and name.kind == "name"
+    )
 
 
 def find_title(passage: Passage, section: Section) -> list[Item]:
@@ -93,12 +95,8 @@ def find_title(passage: Passage, section: Section) -> list[Item]:
                 and not re.search(r"(?:from|using|with|§ and) $", item.before)
             ):
                 item.use = "ignored"
-        if (
-            not is_heading
-            and [item.kind for item in titles] != ["reference"]
-            or start > passage.start
-            and not is_heading
-        ):
+        awaits_name = start == passage.start and len(titles) == 1 and titles[0].kind != "name"
+        if not (is_heading or awaits_name):
             break
     return titles
 

@@ -131,7 +131,10 @@ def _is_proposed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
 def find_status(passage: Passage, draft: Draft) -> Status:
     if _is_declared_prophetic(passage.lower, draft.section):
         return "prophetic"
-    weighed = [each for each in draft.products if each.is_measured or each.yield_percent and each.yield_percent.value]
-    if _has_failed(passage, draft, weighed):
+    weighed = [
+        each for each in draft.products if (each.yield_percent.value if each.yield_percent else each.is_measured)
+    ]
+    is_nil = not weighed and any(each.yield_percent for each in draft.products)
+    if is_nil or _has_failed(passage, draft, weighed):
         return "failed"
     return "prophetic" if _is_proposed(passage, draft, weighed) else "performed"

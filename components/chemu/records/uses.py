@@ -78,13 +78,14 @@ _MADE_FROM = re.compile(
 _MADE_CLAUSE = re.compile(
     r"(?:, (?:¤ )?(?:which|that) [\w ]{0,25}?|,?) (?:(?:which|that|itself|had|has|been|was|is|previously|earlier"
     r"|freshly|in turn|readily) )*(?:prepared"
-    r"|obtained|made|derived|generated|synthesi[sz]ed|produced|available|obtainable|accessible)\b(?! [§¤])"
+    r"|obtained|made|derived|generated|synthesi[sz]ed|produced|formed|available|obtainable|accessible)\b(?! [§¤])"
 )
 _GOES_ON = re.compile(rf",? and (?:reaction )?(?:mixture|solution) {BE} (?:then )?(?:stirred|heated)")
 _OWN_YIELD = re.compile(r"(?: (?:was|were|is|recovered|unchanged))*,? (?:in|with) (?:an? )?(?:yield of )?[\d.]+ ?%")
 _MAIN_VERB = re.compile(rf" {BE} (?!\w*(?:prepared|obtained|made)\b)|, (?:and|in|[a-z]+ed) |\bto give\b")
 _CLAUSE_OPENING = re.compile(
-    r".{0,60}?\b(?:prepared|obtained|made|derived|generated|synthesi[sz]ed|produced|available|obtainable|accessible)\b"
+    r".{0,60}?\b(?:prepared|obtained|made|derived|generated|synthesi[sz]ed|produced|formed|available|obtainable"
+    r"|accessible)\b"
 )
 
 

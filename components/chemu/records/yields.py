@@ -92,7 +92,7 @@ def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: boo
         _MASS_BEFORE.search(before)
         or _YIELD_BEFORE.search(before)
         and not re.match(r" [A-Za-z]", after)
-        or re.search(r"respectively", after)
+        or "respectively" in passage.text[share.end : min(end, share.end + 80)]
     )
 
 
