@@ -66,6 +66,7 @@ def test_a_dead_or_hung_process_is_replaced(fate):
     smiles(["ethane"], opsin)
     opsin.timeout, pid = 2, opsin.pid
     os.kill(pid, getattr(signal, fate))
+    os.waitid(os.P_PID, pid, os.WEXITED | os.WSTOPPED | os.WNOWAIT)
     assert smiles(ALKANES, opsin) == CHAINS and opsin.pid != pid
     pid = opsin.pid
     opsin.close()

@@ -13,6 +13,9 @@ TYPOGRAPHY = {
     "1,1,1,-trichloropentane": "1,1,1-trichloropentane",
     "N(3-chlorophenyl)urea": "(3-chlorophenyl)urea",
     "benzyltrimethylammonium iodide": "N,N,N-trimethylbenzenemethanaminium iodide",
+    "4,4'-oxybis(3-bromobenzaldehyde) 5": "4,4'-oxybis(3-bromobenzaldehyde)",
+    "MOM Chloride": "chloro(methoxy)methane",
+    "α,o-dibromotoluene": "1-bromo-2-(bromomethyl)benzene",
     "finely divided unreacted 2-naphthol": "naphthalen-2-ol",
     "H-Phe-N-Me-Gly-NH-NH2": "(2S)-2-amino-N-(2-hydrazinyl-2-oxoethyl)-N-methyl-3-phenylpropanamide",
 }
@@ -41,6 +44,7 @@ OLD = {
     "19-nor-4-androstene-3,17-dione": "estr-4-ene-3,17-dione",
     "11α,17α-dihydroxypregn-4-ene-3,20-dione": "11α,17-dihydroxypregn-4-ene-3,20-dione",
     "7-amino-3-vinyl-Δ3-cephem-4-carboxylic acid": CEPHEM.format("vinyl"),
+    "Nim -benzyl-L-histidine": "1-benzyl-L-histidine",
     "uracil-β-D-arabinofuranoside": "1-β-D-arabinofuranosyluracil",
     "3β-amino-4β-methylazetidin-2-one": "3-amino-4-methylazetidin-2-one",
     "(6'-bromo-2'-naphthyl)methanol": "(6-bromonaphthalen-2-yl)methanol",

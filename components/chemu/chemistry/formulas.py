@@ -40,10 +40,10 @@ _FORMULA = re.compile(r"[A-Za-z(][A-Za-z0-9()=]+")
 _LABEL = re.compile(r"[A-Z]\d*|(?!K)[A-Z]{2}|[IVXLC]+")
 # A word; Ac for acetate (EtAc, NaAc); a D that is part of an abbreviation; a borohydride with its count lost.
 _MISLEADING = re.compile(r"[a-z]{5}|(?<![ONHS(])Ac$|(?<!TB)D(?![2-9]|(?<=OD)$)|^(?:Li|Na|K)B(?!H4|F4)[H(]")
-_WORD = re.compile(r"(?<![a-z])(?!chloride|bromide|triflate)[a-z]{6}")
+_WORD = re.compile(r"(?<![a-z])(?!c?hloride|bromide|triflate)[a-z]{6}")
 _GROUP = "|".join(GROUPS)
 _NOTATION = rules(
-    (rf"^({_GROUP})[ -]chloride$", r"\1Cl"),
+    (rf"^({_GROUP})[ -][Cc]hloride$", r"\1Cl"),
     (rf"^({_GROUP})[ -]bromide$", r"\1Br"),
     (rf"^({_GROUP})[ -]triflate$", r"\1OTf"),
     (r"tert-?(?=Bu)", "t"),

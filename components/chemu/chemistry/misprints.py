@@ -33,7 +33,7 @@ _STEMS = """
     thiadiazol thiazol thienyl thiophen toluen triazin triazol trifluoro vinyl ylidene
 """
 _UNREAD = re.compile(r"not parseable: (.+)")
-_PAIRS = ("()", "[]", "{}")
+_PAIRS = {"(": ")", "[": "]", "{": "}"}
 _GROUP_START = re.compile(r"^(?=\d|[RSEZN][-,)])|(?<=[\dN']-)(?=[\da-zN])|(?<=[(\[{])")
 _GROUP_END = re.compile(r"(?:yl|oxy|amino|imino|thio|amido|ylidene|anilino|morpholino)(?![a-z]?en)|(?<=[)\]}])")
 
@@ -79,7 +79,7 @@ def _is_nested(name: str) -> bool:
 
 
 def _rebracketed(name: str) -> Iterator[str]:
-    for opener, closer in _PAIRS:
+    for opener, closer in _PAIRS.items():
         surplus = name.count(opener) - name.count(closer)
         if abs(surplus) == 1:
             places, missing = (_GROUP_END, closer) if surplus > 0 else (_GROUP_START, opener)

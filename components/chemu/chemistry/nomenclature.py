@@ -11,7 +11,7 @@ _BRIDGES = {
     " ether": "oxy", " oxide": "oxy", " sulfide": "thio", " disulfide": "dithio", " sulfoxide": "sulfinyl",
     " sulfone": "sulfonyl", "amine": "imino", "methane": "methylene",
 }  # fmt: skip
-_ANISOYL = {"o": "2", "m": "3", "p": "4"}
+_RING_PLACES = {"o": "2", "m": "3", "p": "4"}
 _CLASS_WORD = r"(?:\S+ ){0,2}(?:\S*oxime|\S*hydrazone|\S*carbazone|acetal|ketal|ether|ester|N-oxide|\S+ate|\S*[dn]ide)"
 
 
@@ -29,6 +29,7 @@ _WORDINGS = rules(
     (r"^((?:sodium|potassium|lithium|magnesium|aluminum) .*)(?<!acr)(?<!ox)(?<!salic)(?<!s)ylate$", r"\1oxide"),
     (r"(hex|hept|oct|non|dec)yl aldehyde$", r"\1anal"),
     (r"(?<!carboxyl)ic (?:acid )?aldehyde$", "aldehyde"),
+    (r"^tri(\S+)yl orthobenzoate$", r"(tri\1oxymethyl)benzene"),
     (r"xylol\b", "xylene"),
     (r"toluol\b", "toluene"),
     (r"(?<=[a-z])benzol$", "benzene"),
@@ -39,7 +40,7 @@ _WORDINGS = rules(
     (r"thia?naphthen|thionaphthen", "benzo[b]thiophen"),
     (r"(?<=[a-z-])di(?=phenyl$)|(?<='-)di(?=pyridyl$)", "bi"),
     (r"(?:3-)?phthalidyl", "(3-oxo-1H-isobenzofuran-1-yl)"),
-    (r"\b([omp])-anisoyl", lambda old: f"({_ANISOYL[old[1].lower()]}-methoxybenzoyl)"),
+    (r"\b([omp])-anisoyl", lambda old: f"({_RING_PLACES[old[1].lower()]}-methoxybenzoyl)"),
     (r"(?<=\d-)tol-4-yl|(?<=\()tol-4-yl", "p-tolyl"),
     (
         r"(?<= acid )(?=(?:\S*phenyl|\S+sulfonyl|\S+oyl|acetyl)hydrazide$)(?!N|\d-?phenyl|[12]-)(\S+)hydrazide",
@@ -74,6 +75,7 @@ _WORDINGS = rules(
         lambda latin: "αβω"["abw".index(latin[0])],
     ),
     (r"NG-(?=.*[Aa]rgin)", "Nω-"),
+    (r"Nim-(?=.*[Hh]istid)", "1-"),
 )
 
 # A parent's systematic name cannot take a prefix that changes the skeleton or refers to an atom by its element.
@@ -110,6 +112,7 @@ def _ring_primed(match: re.Match[str]) -> str:
 
 
 _IMPLIED_LOCANTS = rules(
+    (r"^α,([omp])-(?=\w+toluene$)", lambda old: f"α,{_RING_PLACES[old[1].lower()]}-"),
     (r"^(?:o|ortho)-(?=[a-z]+benzene$)", "2-"),
     (r"^(?:m|meta)-(?=[a-z]+benzene$)", "3-"),
     (r"^(?:p|para)-(?=\S+benzene$)|\bp-(?=biphenylyl)", "4-"),

@@ -81,7 +81,9 @@ _RULES = (
     _rule(rf"[,;]? (?:{_PERCENT}|{_MOLARITY}|{_AMOUNT})$"),
     _rule(r" (?:form (?-i:[A-Z]|[IVX]+|\d)|p\.a)$"),
     _rule(
-        r"(?<=[a-z]{3})(?<!glandin) (?-i:[A-Z]?-?\d{1,3}(?:-?[a-zA-Z]|[-.]\d{1,3})?'?|[IVX]{2,6}[a-z]?)$", refers=True
+        r"(?:(?<=[a-z]{3})|(?<=[a-z]{2}e\)))(?<!glandin)"
+        r" (?-i:[A-Z]?-?\d{1,3}(?:-?[a-zA-Z]|[-.]\d{1,3})?'?|[IVX]{2,6}[a-z]?)$",
+        refers=True,
     ),
     _rule(rf"^(?:{_STRENGTH}|{_AMOUNT}\.? (?:of )?|{_ABBREVIATED_STATE})"),
     _rule(rf"^(?!dry ice|fuming sulf|absolute alcohol|light petr)(?:{_any_of(_STATE)},?|ice (?:cold|cooled)) "),
