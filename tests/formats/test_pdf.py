@@ -85,17 +85,49 @@ def test_a_typeset_patent_gives_its_text(columns, style):
     assert [document.blocks[index].kind for index in (0, 2, -1)] == ["heading", "paragraph", "table"]
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def printed(folder, css, body):
+    (folder / "p.html").write_text(f"<!doctype html><meta charset=utf-8><style>{css}</style>{body}", encoding="utf-8")
+    options = "--headless --no-sandbox --disable-background-networking --user-data-dir=profile --print-to-pdf=p.pdf"
+    subprocess.run(["chromium", *options.split(), "p.html"], cwd=folder, check=True, capture_output=True)
+    return read_pdf((folder / "p.pdf").read_bytes()).text.split("\n")
+
+
+def html_table(rows, attributes=""):
+    return f"<table {attributes}>" + "".join("<tr><td>" + "<td>".join(row) for row in rows) + "</table>"
+
+
+needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+
+
+@needs_chromium
 @pytest.mark.parametrize("css", ["", "body {columns: 2; text-align: justify} p {margin: 0; text-indent: 1em}"])
 def test_a_patent_printed_from_a_browser_gives_its_text(tmp_path, css):
     long_name = "methyl 4-(2-chlorophenyl)piperidine-1-carboxylate hydrochloride"
     table = [*TABLE, ["15", long_name, "KOH", "7"]]
-    rows = "".join("<tr><td>" + "<td>".join(row) for row in table)
-    page = f"<meta charset=utf-8><style>{css}</style><p>{'<p>'.join(MARKUP)}</p><table width=300>{rows}</table>"
-    (tmp_path / "p.html").write_text("<!doctype html>" + page, encoding="utf-8")
-    options = "--headless --no-sandbox --disable-background-networking --user-data-dir=profile --print-to-pdf=p.pdf"
-    subprocess.run(["chromium", *options.split(), "p.html"], cwd=tmp_path, check=True, capture_output=True)
-    assert read_pdf((tmp_path / "p.pdf").read_bytes()).text.split("\n") == LINES + ["\t".join(row) for row in table]
+    body = f"<p>{'<p>'.join(MARKUP)}</p>{html_table(table, 'width=300')}"
+    assert printed(tmp_path, css, body) == LINES + ["\t".join(row) for row in table]
+
+
+@needs_chromium
+def test_printed_tables_keep_their_cells(tmp_path):
+    touching = [["A1", "H", "Me", "71"], ["A2", "H", "Me", "64"]]
+    tall_first = [[f"ethyl 4-{group}benzoate as an oil", "NaH", "85"] for group in ("chloro", "bromo")]
+    tall_first.append(["", "", "(crude)"])
+    like_columns = [
+        [f"N-(4-{group}phenyl)acetamide hydrochloride", f"4-{group}aniline and acetic anhydride"] for group in GROUPS
+    ]
+    tables = [(touching, ""), (tall_first, "width=170"), (like_columns, "width=100%")]
+    last_page = "".join(f"<p>Table {n}</p>{html_table(*table)}" for n, table in enumerate(tables, 1))
+    lines = printed(tmp_path, "div {break-before: page}", f"<p>{'<p>'.join(MARKUP * 2)}</p><div>{last_page}</div>")
+    rows = [line for line in lines[2 * len(LINES) :] if not line.startswith("Table")]
+    assert rows == ["\t".join(row) for table, _ in tables for row in table]
+
+
+@needs_chromium
+def test_columns_end_above_a_narrow_table_that_spans_them(tmp_path):
+    body = f"<p>{'<p>'.join(MARKUP[:12])}</p>{html_table(TABLE)}<p>{'<p>'.join(MARKUP[12:21])}"
+    lines = printed(tmp_path, "body {columns: 2} table {column-span: all}", body)
+    assert lines == LINES[:12] + ["\t".join(row) for row in TABLE] + LINES[12:21]
 
 
 def test_text_wrapped_at_a_count_of_characters_and_numbered_on_every_line():

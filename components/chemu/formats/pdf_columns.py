@@ -1,11 +1,13 @@
 """The order in which a page's rows are read: one column, or two between rows that span both."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
 from chemu.formats.pdf_words import Word, phrases_of, rows_of, text_of
 
 _PROSE_CHARACTERS = 20
+_CELL_WORDS = 12
 
 
 class Column(NamedTuple):
@@ -36,13 +38,29 @@ def _gutter(rows: list[list[Word]]) -> float | None:
     return gutter if on_left >= 3 and across <= on_left + len(starts) else None
 
 
-def _is_table(band: list[list[Word]], gutter: float) -> bool:
+def _is_table(band: list[list[Word]], gutter: float, may_have_two_cells: bool) -> bool:
     """Rows whose cells go on across the gutter, and are drawn in that order."""
-    running = 0
+    running = both_sides = 0
     for row in band:
-        right = next((index for index, word in enumerate(row) if word.left > gutter), 0)
-        running += right > 0 and row[right].order == row[right - 1].order + 1 and len(phrases_of(row)) > 2
-    return running > len(band) / 2
+        if right := next((index for index, word in enumerate(row) if word.left > gutter), 0):
+            both_sides += 1
+            is_next = 0 < row[right].order - row[right - 1].order <= _CELL_WORDS
+            running += is_next and (may_have_two_cells or len(phrases_of(row)) > 2)
+    return running > both_sides / 2
+
+
+def _sections(band: list[list[Word]], gutter: float, least_rows: int) -> Iterator[list[list[Word]]]:
+    """Cut where both columns are finished before anything below is drawn, as above a narrow table that spans them."""
+    firsts_below = [*accumulate((min(word.order for word in row) for row in reversed(band)), min)][::-1]
+    start = stretch = last = 0
+    for end, row in enumerate(band[:-1], 1):
+        last = max(last, *(word.order for word in row))
+        if last < firsts_below[end]:
+            rows, stretch = band[stretch:end], end
+            if len(rows) >= least_rows and any(row[-1].left > gutter for row in rows):
+                yield band[start:end]
+                start = end
+    yield band[start:]
 
 
 def reading_order(pages: list[list[Word]]) -> list[Column]:
@@ -57,15 +75,19 @@ def reading_order(pages: list[list[Word]]) -> list[Column]:
         if gutter is None or (own is None and sum(_crosses(row, gutter) for row in rows) > len(rows) / 3):
             columns.append(Column(page, "whole", rows))
             continue
+        # Where the two columns are drawn row by row, the order of drawing tells nothing about one row.
+        least_rows = 2 if _is_table(rows, gutter, may_have_two_cells=True) else 1
         for is_across, group in groupby(rows, key=lambda row, gutter=gutter: _crosses(row, gutter)):  # type: ignore[misc]
             band = list(group)
-            if is_across or _is_table(band, gutter):
-                if columns and columns[-1][:2] == (page, "whole"):
-                    columns[-1].rows.extend(band)
+            is_whole = is_across or _is_table(band, gutter, may_have_two_cells=usual is None)
+            for section in [band] if is_whole else _sections(band, gutter, least_rows):
+                if is_whole or _is_table(section, gutter, may_have_two_cells=usual is None):
+                    if columns and columns[-1][:2] == (page, "whole"):
+                        columns[-1].rows.extend(section)
+                    else:
+                        columns.append(Column(page, "whole", section))
                 else:
-                    columns.append(Column(page, "whole", band))
-            else:
-                words = [word for row in band for word in row]
-                columns.append(Column(page, "left", rows_of([word for word in words if word.left <= gutter])))
-                columns.append(Column(page, "right", rows_of([word for word in words if word.left > gutter])))
+                    words = [word for row in section for word in row]
+                    columns.append(Column(page, "left", rows_of([word for word in words if word.left <= gutter])))
+                    columns.append(Column(page, "right", rows_of([word for word in words if word.left > gutter])))
     return [column for column in columns if column.rows]

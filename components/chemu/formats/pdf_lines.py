@@ -8,6 +8,9 @@ from typing import NamedTuple
 from chemu.formats.pdf_columns import Column
 from chemu.formats.pdf_words import PHRASE_GAP, WORD_GAP, Word
 
+# In font sizes: more than a script or a change of font leaves inside a word.
+_CELL_GAP = 0.22
+
 
 class Part(NamedTuple):
     """What lies between tabs."""
@@ -73,11 +76,24 @@ def _bare_gaps(row: list[Word]) -> dict[int, int]:
     }
 
 
-def _tabs(rows: list[list[Word]], margin: float) -> list[set[int]]:
+def _draws_every_space(columns: list[Column], otherwise: bool = False) -> bool:
+    """Browsers and word processors do; TeX only leaves a gap. `otherwise` holds where there is too little prose."""
+    is_drawn = [
+        before.has_space
+        for column in columns
+        for row in column.rows
+        for before, word in pairwise(row)
+        if len(row) >= 7 and (both := before.text + word.text).isalpha() and both.islower()
+    ]
+    return sum(is_drawn) > 0.8 * len(is_drawn) if len(is_drawn) >= 20 else otherwise
+
+
+def _tabs(rows: list[list[Word]], margin: float, draws_every_space: bool) -> list[set[int]]:
     """A table's widest cells nearly touch, but no space is drawn there, and the rows around have a gap too."""
-    wide = [_wide_gaps(row, margin - row[-1].right < 0.5 * row[-1].size) for row in rows]
+    is_full = [margin - row[-1].right < 0.5 * row[-1].size for row in rows]
+    wide = list(map(_wide_gaps, rows, is_full))
     bare = list(map(_bare_gaps, rows))
-    draws_spaces = [any(word.has_space for word in row[:-1]) for row in rows]
+    draws_spaces = [draws_every_space or any(word.has_space for word in row[:-1]) for row in rows]
     tabs = []
     for number, row in enumerate(rows):
         near = range(max(0, number - 6), min(len(rows), number + 7))
@@ -87,6 +103,9 @@ def _tabs(rows: list[list[Word]], margin: float) -> list[set[int]]:
             stops.update([round(rows[other][index].left) for index in wide[other]] * 2)
             stops.update(bare[other].values() if draws_spaces[other] else ())
         tabs.append(wide[number] | {index for index, left in bare[number].items() if stops[left] >= 2})
+        # A justified line loses the space after a change of font.
+        if draws_every_space and not is_full[number]:
+            tabs[-1] |= {i for i in bare[number] if row[i].left - row[i - 1].right > _CELL_GAP * row[i].size}
     return tabs
 
 
@@ -111,7 +130,7 @@ def lines_of(columns: list[Column]) -> list[Line]:
         usual |= {side: (usual[side][0], usual[side][0] + width) for side in ("left", "right")}
         if "whole" in usual:
             usual["whole"] = min(usual["whole"][0], usual["left"][0]), max(usual["whole"][1], usual["right"][1])
-    lines = []
+    lines, usually_draws = [], _draws_every_space(columns)
     for column in columns:
         left, right = usual[column.side]
         # Left and right pages, and scans, shift the text. A page that is full enough shows by how much.
@@ -119,7 +138,8 @@ def lines_of(columns: list[Column]) -> list[Line]:
         if abs((own_right - own_left) - (right - left)) < 0.04 * (right - left):
             left, right = own_left, own_left + right - left
         above: float | None = None
-        for row, tabs in zip(column.rows, _tabs(column.rows, right), strict=True):
+        draws_every_space = _draws_every_space([column], usually_draws)
+        for row, tabs in zip(column.rows, _tabs(column.rows, right, draws_every_space), strict=True):
             main = max(row, key=lambda word: (round(word.size), len(word.text)))
             drop = None if above is None else main.baseline - above
             indent, room = row[0].left - left, right - row[-1].right

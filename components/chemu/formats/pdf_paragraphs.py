@@ -16,6 +16,9 @@ from chemu.formats.wrapping import ends_inside_name
 _MARKER = re.compile(r"\[\d{4,5}\]|[•·▪◦–-]|\(?[a-zA-Z]\)|\(?[ivx]{1,4}\)|\(\d{1,2}\)|\d{1,3}[.)]")
 _SENTENCE_END = re.compile(r"[.:;!?][)\"”]?\Z")
 _OPENING = re.compile(r"(?:To|Into|The|This) [a-z]|A (?:solution|mixture|suspension|stirred)")
+_MID_SENTENCE = re.compile(r" (?:of|with|the|give|added|to)\Z")
+# Browsers break a line after a hyphen, but not before a digit.
+_UP_TO_HYPHEN = re.compile(r".+?-(?=\D)")
 _CLAIMS = re.compile(r"(?i)(?:claims|what is claimed is|we claim|i claim|the invention claimed is):?")
 
 
@@ -38,20 +41,31 @@ class _Layout:
         # Text that was wrapped at a count of characters, before it was set, has lines of any width.
         self.longest = quantile([len(upper.text) for upper, _ in wraps] or [0], 1)
         overlong = sum(len(line.text) > self.longest + 2 for line in lines if len(line.cells) == 1)
-        self.counts_characters = False
+        self.counts_characters = self.breaks_at_hyphens = False
         by_width = sum(self._spare(*pair) > 0.3 for pair in wraps)
         self.counts_characters = True
         by_count = sum(self._spare(*pair) > 0.3 for pair in wraps)
         self.counts_characters = by_count < by_width / 2 and overlong <= len(lines) / 20
         spare = [self._spare(*pair) for pair in wraps]
         self.tolerance = max(0.3, quantile(spare, 0.9) * 1.5) if len(spare) >= 10 else 0.3
+        before_names = [
+            (upper, lower)
+            for upper, lower in pairwise(lines)
+            if _MID_SENTENCE.search(upper.text[-6:]) and _UP_TO_HYPHEN.match(lower.words[0].text)
+        ]
+        self.breaks_at_hyphens = True
+        misfits = sum(self._spare(*pair) > self.tolerance for pair in before_names)
+        self.breaks_at_hyphens = len(before_names) >= 5 and misfits <= len(before_names) / 10
 
     def _spare(self, upper: Line, lower: Line) -> float:
         """The room that the upper line would still have with the lower one's first word, in font sizes."""
         first = lower.words[0]
         if self.counts_characters:
             return (self.longest - len(upper.text) - 1 - len(first.text)) / 2
-        return (upper.room - (first.right - first.left)) / upper.size - 0.3
+        width = first.right - first.left
+        if self.breaks_at_hyphens and (part := _UP_TO_HYPHEN.match(first.text)):
+            width = min(width, width * len(part[0]) / len(first.text) + 1.5 * first.size)
+        return (upper.room - width) / upper.size - 0.3
 
     def is_spaced(self, upper: Line, lower: Line) -> bool:
         # Sub- and superscripts push lines apart.
@@ -106,7 +120,10 @@ def _groups(lines: list[Line], layout: _Layout) -> Iterator[tuple[bool, list[Lin
     ends = row_ends(lines)
     starts_row = [is_row(lines[start : end + 1]) for start, end in enumerate(ends)]
     start = 0
+    stops: list[float] = []
     while start < len(lines):
+        # A row may have one cell alone, which begins where a later cell of the row above does.
+        starts_row[start] |= any(abs(lines[start].cells[0].left - stop) < 0.1 * lines[start].size for stop in stops)
         end = ends[start] if starts_row[start] else start
         last_cell = max(line.cells[-1].left for line in lines[start : end + 1])
         while end + 1 < len(lines) and not starts_row[end + 1]:
@@ -119,6 +136,9 @@ def _groups(lines: list[Line], layout: _Layout) -> Iterator[tuple[bool, list[Lin
             elif layout.is_break(lines[end - 1] if end > start else None, upper, lower):
                 break
             end += 1
+        lefts = sorted(cell.left for line in lines[start : end + 1] for cell in line.cells)
+        later = [left for left in lefts if left > lefts[0] + 3 * lines[start].size]
+        stops = (later or stops) if starts_row[start] else []
         yield starts_row[start], lines[start : end + 1]
         start = end + 1
 

@@ -10,6 +10,8 @@ from chemu.formats.wrapping import ends_inside_name
 _HYPHENATED = re.compile(r"([^\W\d_]{1,40})[-‐]\Z")
 _WORD_END = re.compile(r"(?:[aio]ne|ate|ide|ole|ic|[.;:]|[a-z)\]]{2},)\Z", re.IGNORECASE)
 _NAME_START = re.compile(r"[\d,]+-|(?:tert|sec|cis|trans)-")
+# Browsers also break before a bond's dash, and between two ligands.
+_INSIDE_FORMULA = re.compile(r"(?:—[^\s—,;]+|[A-Z]\S*[\d)])\n—(?! )|[A-Za-z\d]\([A-Z][A-Za-z]*\)\n\([A-Z][A-Za-z]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PREFIXES = {"tert", "sec", "cis", "trans", "endo", "exo", "ortho", "meta", "para", "rac", "off", "non", "half"}
 
@@ -46,7 +48,7 @@ class Spelling:
         """The line as it stands before the text that follows it."""
         if line.endswith("\u00ad"):
             return line[:-1]
-        if line[-2:] in self.leading_dashes:
+        if line[-2:] in self.leading_dashes or _INSIDE_FORMULA.search(f"{line[-30:]}\n{following[:3]}"):
             return line
         if not ends_inside_name(line, following):
             return line + " "

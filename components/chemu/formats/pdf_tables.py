@@ -30,7 +30,29 @@ def row_ends(lines: list[Line]) -> list[int]:
             is_staggered = later == index + 1 and drop < 0.8 * lines[later].size
             if is_staggered or 0 < lasts[index] - firsts[later] < _MOST_WORDS:
                 ends[index] = max(ends[index + 1 : later + 1])
+    start = after_row = 0
+    while start < len(lines):
+        end = ends[start]
+        if end > start and is_row(lines[start : end + 1]):
+            top = _top_of_first_cell(lines, start, end, after_row)
+            ends[top:start], after_row = [end] * (start - top), end + 1
+        start = end + 1
     return ends
+
+
+def _top_of_first_cell(lines: list[Line], start: int, end: int, earliest: int) -> int:
+    """A first cell that is taller than the others begins above them, closer to them than to the row before."""
+    first_right = lines[start].cells[0].right
+    second = min(
+        (cell.left for line in lines[start : end + 1] for cell in line.cells if cell.left > first_right), default=0
+    )
+    for top in range(start - 1, max(earliest, 2 * start - end) - 1, -1):
+        line, pitch = lines[top], lines[top + 1].drop
+        if pitch is None or pitch > 1.3 * line.size or len(line.cells) > 1 or line.cells[0].right > second:
+            break
+        if line.drop is None or line.drop > pitch + 0.1 * line.size:
+            return top
+    return start
 
 
 def is_row(lines: list[Line]) -> bool:
