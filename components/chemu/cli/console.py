@@ -1,6 +1,7 @@
 """What the commands share: messages on stderr, the progress bar, and the options that choose a pipeline."""
 
 import argparse
+import gc
 import sys
 from typing import Any
 
@@ -32,4 +33,11 @@ def add_model_options(parser: argparse.ArgumentParser, gpu_option: str = "--gpu"
 
 
 def load_model(args: argparse.Namespace) -> Language:
-    return load_pipeline(args.model, gpu=args.gpu)
+    # What is loaded lives as long as the command. Searching it for garbage would cost a second, now and at exit.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)  # Not `disable`, which a library undoes as it is imported.
+    try:
+        return load_pipeline(args.model, gpu=args.gpu)
+    finally:
+        gc.freeze()
+        gc.set_threshold(*thresholds)

@@ -5,12 +5,13 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from itertools import chain, islice
 from pathlib import Path
 
 from tqdm import tqdm
 
+from chemu.chemistry.opsin import OpsinError, shared_opsin
 from chemu.cli.console import add_model_options, add_reading_options, load_model, progress_bar, say
 from chemu.formats.document import Document, OnError, ReadError
 from chemu.formats.extraction import Extraction, extract
@@ -62,6 +63,10 @@ def _extractions(
 ) -> Iterator[Extraction]:
     """The model is loaded only once there is something to read."""
     if first := next(documents, None):
+        if output.format != "brat":
+            # Java starts while the model loads. If it cannot, the first name that needs it says so.
+            with suppress(OpsinError):
+                shared_opsin().prepare()
         nlp = load_model(args)
         if output.needs_reactions and "reactions" not in nlp.pipe_factories.values():
             raise ValueError(f"--model {args.model} has no 'reactions' component, which {output.format} needs")
