@@ -34,12 +34,14 @@ supervised = ["--supervised", pool] if any(pool.rglob("*.ann")) else []
 commands: dict[str, list] = {
     "init": [["init", task / "labels.toml", pool], held_out.exists() and ["import", held_out, "--held-out", *by_model]],
     "seed": [rules and ["seed", *rules, *given("parser"), *(["--seeds=20"] if by_model else [])]],
-    "export": [["export", work / "brat"]],
+    "export": [["export", work / "brat", *options]],
     "import": [["import", work / "brat", *options]],
     "run": [["run", *given("endpoint", "llm"), *options]],
-    "report": [held_out.exists() and ["report", *supervised]],
+    "report": [(held_out.exists() or (work / "brat/held-out").exists()) and ["report", *supervised]],
     "package": [["package", task.name.lower().replace("-", "_").replace(" ", "_")]],
 }
+if not any(commands[args.step]):
+    print(f"Skipped: {task} has no {'rules' if args.step == 'seed' else 'held-out sentences'}")
 for step, *arguments in filter(None, commands[args.step]):
     if status := main(["annotate", step, str(work), *map(str, arguments)]):
         sys.exit(status)

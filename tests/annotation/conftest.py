@@ -16,9 +16,7 @@ EXAMPLES = Path(__file__).parents[2] / "corpus/annotation"
 class StandIn(ThreadingHTTPServer):
     """An OpenAI-compatible server that knows the examples' labels. Each function in `faults` answers one request."""
 
-    gold = {
-        sentence.text: sentence for annotation in read_brat(EXAMPLES) for sentence in sentences_of(annotation)
-    }
+    gold = {sentence.text: sentence for annotation in read_brat(EXAMPLES) for sentence in sentences_of(annotation)}
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)

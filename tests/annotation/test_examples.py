@@ -65,7 +65,9 @@ def test_the_saved_pipeline_is_the_student_that_was_scored(annotate, examples, q
     project = Project(Store(Path("work")), {})
     sentences = [item.labelled for item in project.store.labelled(0)]
     student, texts = project.trainer.train(sentences), [each.text for each in sentences]
-    wanted = [text[start:end] for text, found in zip(texts, student.predict(texts), strict=True) for start, end, _ in found]
+    wanted = [
+        text[start:end] for text, found in zip(texts, student.predict(texts), strict=True) for start, end, _ in found
+    ]
     saved = spacy.load("work/pipeline")
     found = [span.text for span in saved(" ".join(texts)).ents]
     # Its weights are saved in half precision.

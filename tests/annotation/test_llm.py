@@ -117,7 +117,9 @@ def test_malformed_json_gets_a_second_chance_and_a_code_block_is_read(ask, serve
 
 
 def test_rate_limits_and_outages_are_retried(ask, server, store):
-    server.will((429, {}, ("Retry-After", "0.01")), (503, "<h1>Down</h1>"), (200, "<html>"), (200, {"choices": []}), None)
+    server.will(
+        (429, {}, ("Retry-After", "0.01")), (503, "<h1>Down</h1>"), (200, "<html>"), (200, {"choices": []}), None
+    )
     assert ask().labelling.mentions == RIGHT
     assert len(server.requests) == 8
 
@@ -147,6 +149,12 @@ def test_a_lasting_fault_stops_the_run_and_costs_nothing(ask, server, store, rep
     with pytest.raises(EndpointError, match=message):
         ask(retries=2)
     assert (len(server.requests), spent(store)[1]) == (calls, 0)
+
+
+def test_keep_going_passes_a_sentence_on_which_the_server_always_breaks(ask, server):
+    server.will((500, {}), (500, {}))
+    first, second = ask(PLAIN, TEXT, concurrency=1, retries=1, keep_going=True)
+    assert (first.labelling, "status 500" in first.failure, second.labelling.mentions) == (None, True, RIGHT)
 
 
 def test_a_closed_port_costs_nothing(ask, store):

@@ -45,7 +45,9 @@ def test_without_rules_the_first_round_is_random_and_the_loop_ends_with_the_pool
 
 
 @pytest.mark.slow
-def test_a_killed_run_ends_as_a_whole_one_does_and_pays_for_no_answer_twice(annotate, seeded, options, server, exported):
+def test_a_killed_run_ends_as_a_whole_one_does_and_pays_for_no_answer_twice(
+    annotate, seeded, options, server, exported
+):
     shutil.copytree(seeded, "whole")
     annotate("run", "whole", *options)
     calls = len(server.requests)
@@ -81,7 +83,7 @@ def test_the_key_reaches_the_server_and_no_file_or_message(annotate, seeded, opt
     server.will((400, key), server.completion(key), server.completion(key), server.completion(None, refusal=key))
     output += annotate("run", seeded) + annotate("status", seeded)
     output += annotate("run", seeded, "--endpoint", f"{server.url}?key={key}", status=1)
-    output += annotate("train", seeded) + annotate("report", seeded, "--endpoint", f"{server.url}?key={key}", status=1)
+    output += annotate("report", seeded, "--no-prompting", "--endpoint", f"{server.url}?key={key}", status=1)
     assert server.headers[0]["Authorization"] == f"Bearer {key}"
     assert key not in output + caplog.text
     assert not [file for file in Path().rglob("*") if file.is_file() and key.encode() in file.read_bytes()]
@@ -116,10 +118,24 @@ def test_a_match_is_counted_at_the_first_round_that_reaches_the_baseline():
 
 def test_a_simulation_compares_with_random_and_goes_on_from_its_folder(annotate, root, quick):
     corpus = root / "corpus/demo"
-    arguments = ["simulate", corpus / "train", corpus / "dev", "out", "--rounds", 1, "--size", 4, "--repeats", 2, *quick]
+    arguments = [
+        "simulate",
+        corpus / "train",
+        corpus / "dev",
+        "out",
+        "--rounds",
+        1,
+        "--size",
+        4,
+        "--repeats",
+        2,
+        *quick,
+    ]
     output = annotate(*arguments, "--strategies", "entropy")
     rows = json.loads(Path("out/simulation.json").read_text())["rows"]
-    assert [(row["noise"], row["strategy"]) for row in rows] == [(n, s) for n in (0, 0.25) for s in ("entropy", "random")]
+    assert [(row["noise"], row["strategy"]) for row in rows] == [
+        (n, s) for n in (0, 0.25) for s in ("entropy", "random")
+    ]
     assert len({str([curve[0] for curve in row["curve_by_seed"]]) for row in rows}) == 1
     assert all(row["curve"][0][0] < row["curve"][1][0] for row in rows)
     assert Path("out/simulation.html").read_text().count("<svg") == 2

@@ -61,6 +61,21 @@ def test_a_label_in_use_cannot_leave_the_labels_file(annotate, seeded):
     assert "holds spans labelled EQUIPMENT" in annotate("init", seeded, "labels.toml", status=1)
 
 
+def test_a_folder_with_another_pipeline_is_not_taken_over(annotate, examples):
+    Path("mine/pipeline").mkdir(parents=True)
+    assert "would be overwritten" in annotate("init", "mine", examples / "equipment/labels.toml", status=1)
+
+
+def test_the_saved_student_follows_a_correction(annotate, proposal, quick):
+    weights = Path("work/pipeline/context_ner/model")
+    annotate("train", "work", *quick)
+    before = weights.read_bytes()
+    proposal.write_text("")
+    annotate("import", "work", "brat")
+    annotate("train", "work")
+    assert weights.read_bytes() != before
+
+
 def test_a_store_of_format_1_opens_whole(annotate, exported):
     Path("work").mkdir()
     with closing(sqlite3.connect(Path("work", FILE))) as database:

@@ -34,7 +34,9 @@ def parser(tmp_path_factory):
 def matches(tmp_path):
     def run(text, *rules, parser=None, language="en"):
         file = tmp_path / "rules.jsonl"
-        file.write_text("\n".join(each if isinstance(each, str) else json.dumps({"label": "A"} | each) for each in rules))
+        file.write_text(
+            "\n".join(each if isinstance(each, str) else json.dumps({"label": "A"} | each) for each in rules)
+        )
         ((_, mentions),) = RuleAnnotator("", read_rules(file, ["A", "B"]), parser, language)([text])
         return [(text[start:end], label) for start, end, label in mentions]
 
@@ -47,7 +49,8 @@ def test_the_longest_match_wins_and_then_the_first_rule(matches):
     assert matches("A flask in an oil bath", *rules) == [("flask", "B"), ("oil bath", "A")]
 
 
-def test_phrases_match_chinese_by_character(matches):
+def test_phrases_match_any_typography_and_chinese_by_character(matches):
+    assert matches("a Dean–Stark trap", {"phrases": ["dean-stark trap"]}) == [("Dean–Stark trap", "A")]
     assert matches("研制出单光子探测器。", {"phrases": ["探测器"]}, language="zh") == [("探测器", "A")]
 
 

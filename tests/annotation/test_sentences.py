@@ -24,7 +24,10 @@ def test_spans_follow_their_words_however_the_text_is_spaced():
             text += phrase + chance.choice([" ", "\n\n", "  "])
         sentences = list(sentences_of(Annotation("", text, mentions)))
         assert [pair for sentence in sentences for pair in quoted(*sentence)] == wanted
-        assert " ".join(each.text for each in sentences).split() == text.replace("\ufeff", "").replace("\u200b", "").split()
+        assert (
+            " ".join(each.text for each in sentences).split()
+            == text.replace("\ufeff", "").replace("\u200b", "").split()
+        )
 
 
 def test_a_wrapped_chinese_line_is_joined_without_a_space():

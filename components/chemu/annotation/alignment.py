@@ -9,7 +9,7 @@ from chemu.text.normal_form import normal_form
 
 
 def _words(text: str, *, any_case: bool) -> list[str]:
-    return [normal_form(token.lower_ if any_case else token.text) for token in tokenize(text)]
+    return [normal_form(token.text.lower() if any_case else token.text) for token in tokenize(text)]
 
 
 def _places(quote: str, text: str) -> list[range]:
@@ -30,7 +30,8 @@ def align(text: str, quotes: Iterable[tuple[str, str]]) -> tuple[tuple[Mention, 
     """
     labels_of: dict[str, list[str]] = defaultdict(list)
     for quote, label in quotes:
-        labels_of[tidied(quote, []).text].append(label)
+        # JSON can spell half a character.
+        labels_of[tidied(quote.encode(errors="replace").decode(), []).text].append(label)
     bounds, taken, mentions, dropped = token_bounds(tokenize(text)), set[int](), [], 0
     for quote, labels in sorted(labels_of.items(), key=lambda entry: -len(entry[0])):
         places = [place for place in _places(quote, text) if taken.isdisjoint(place)]

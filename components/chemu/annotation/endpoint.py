@@ -6,7 +6,6 @@ import os
 import random
 import threading
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 import openai
 
@@ -46,20 +45,6 @@ class _Passing(Exception):
         self.wait = wait
 
 
-def check_endpoint(url: str) -> None:
-    """The URL is saved and printed, so it may hold no secret, and the message does not repeat it."""
-    try:
-        parts = urlsplit(url)
-        is_plain = parts.port != 0 and parts.hostname and not (parts.query or parts.fragment or "@" in parts.netloc)
-    except ValueError:
-        is_plain = False
-    if not is_plain or parts.scheme not in ("http", "https") or not url.isprintable():
-        raise ValueError(
-            "--endpoint must be a URL such as http://127.0.0.1:8080/v1, with no password or query: "
-            f"a key goes in ${KEY_VARIABLE}"
-        )
-
-
 def _asked_wait(error: openai.APIStatusError) -> float:
     seconds = error.response.headers.get("retry-after", "")
     return float(seconds) if seconds.replace(".", "", 1).isdecimal() else 0.0
@@ -70,11 +55,8 @@ def _read(body: bytes, usage: Usage) -> tuple[str, str | None]:
     try:
         completion = json.loads(body)
         choice = completion["choices"][0]
-        content, refusal, end = (
-            choice["message"].get("content"),
-            choice["message"].get("refusal"),
-            choice["finish_reason"],
-        )
+        content, refusal = (choice["message"].get(key) for key in ("content", "refusal"))
+        end = choice.get("finish_reason")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise _Passing(f"its reply is no chat completion: {body.decode(errors='replace')}") from None
     stated = completion["usage"] if isinstance(completion.get("usage"), dict) else {}
@@ -93,7 +75,6 @@ class Endpoint:
     def __init__(self, store: Store, options: LlmOptions) -> None:
         if not options.endpoint or not options.llm:
             raise ValueError("name a server and its model with --endpoint and --llm: there is no default")
-        check_endpoint(options.endpoint)
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not self._key.isascii() or not self._key.isprintable():
             raise ValueError(f"${KEY_VARIABLE} holds characters that no key has")
@@ -172,7 +153,11 @@ class Endpoint:
                 if attempt < options.retries:
                     backoff = min(_FIRST_WAIT * 2**attempt, _LONGEST_WAIT) * random.uniform(0.75, 1)
                     self.stopped.wait(max(error.wait, backoff))
-        raise EndpointError(f"{options.endpoint}: {cause}. The same command goes on from here")
+        if options.keep_going:
+            return Reply(request, "", cause)
+        raise EndpointError(
+            f"{options.endpoint}: {cause}. The same command goes on from here, and --keep-going skips such a sentence"
+        )
 
     def reject(self, reply: Reply) -> None:
         """It stays in the cache until `forget_failures`."""

@@ -6,24 +6,28 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
-
 from chemu.annotation.encoding import FrozenEncoder
 from chemu.annotation.loop import Annotator
 from chemu.annotation.rules import Rule, RuleAnnotator
 from chemu.annotation.seeding import propose_seeds
 from chemu.annotation.settings import LlmOptions, LoopOptions, StudentOptions
-from chemu.annotation.store import Store
+from chemu.annotation.store import FILE, Store
 from chemu.annotation.student import Trainer
 from chemu.annotation.task import Task
 from chemu.training.files import save_pipeline
 
 
-def set_task(store: Store, task: Task) -> None:
+def create_store(folder: Path, task: Task) -> Store:
+    """Or opens the one that is there, and replaces its task."""
+    for name in () if (folder / FILE).exists() else ("pipeline", "report.html", "report.json"):
+        if (folder / name).exists():
+            raise ValueError(f"{folder / name} would be overwritten: choose another folder")
+    store = Store(folder, create=True)
     used = {mention.label for item in store.items() for mention in item.labelled.mentions}
     if lost := used - set(task.labels):
         raise ValueError(f"{store.folder} holds spans labelled {min(lost)}, which this labels file does not have")
     store.set_fact("task", asdict(task))
+    return store
 
 
 class Project:
@@ -77,16 +81,16 @@ class Project:
             propose_seeds(self.store, annotator, self.task.labels, count, self.student.random_seed)
             self.store.set_fact("rules", seeding)
 
-    @property
-    def pipeline_folder(self) -> Path:
-        return self.store.folder / "pipeline"
-
-    def save_student(self) -> Language:
-        """The student of all labels so far."""
+    def save_student(self) -> Path:
+        """The student of all labels so far, unless that is the one which is saved."""
         labelled = [item.labelled for item in self.store.labelled(self.store.last_round)]
-        nlp = self.trainer.train(labelled).pipeline()
-        save_pipeline(nlp, self.pipeline_folder)
-        return nlp
+        folder, wanted = self.store.folder / "pipeline", [self.trainer.fingerprint(labelled), self.task.language]
+        if not folder.exists() or self.store.fact("student") != wanted:
+            nlp = self.trainer.train(labelled).pipeline()
+            self.store.set_fact("student", None)
+            save_pipeline(nlp, folder)
+            self.store.set_fact("student", wanted)
+        return folder
 
 
 def _absolute(name: str) -> str:

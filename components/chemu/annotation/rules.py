@@ -11,9 +11,10 @@ from spacy.language import Language
 from spacy.matcher import DependencyMatcher, Matcher, PhraseMatcher
 from spacy.tokens import Doc, Span
 
-from chemu.annotation.sentences import Labelled, tidied, without_overlaps
+from chemu.annotation.sentences import Labelled, tidied, tokenize, without_overlaps
 from chemu.annotation.user_files import text_of
 from chemu.schema import Mention
+from chemu.text.normal_form import normal_form
 
 _KINDS = ("pattern", "phrases", "dependency")
 _PARSED = {"POS", "TAG", "DEP", "LEMMA", "MORPH", "ENT_TYPE", "ENT_IOB"}
@@ -94,15 +95,13 @@ def _parser(name: str | None, language: str) -> Language:
 
 
 class RuleAnnotator:
-    """Patterns see the parser's tokens, or without one those of spaCy's blank pipeline for the language."""
+    """Token patterns see the parser's tokens, or without one those of spaCy's blank pipeline for the language."""
 
     def __init__(self, name: str, rules: list[Rule], parser: str | None, language: str) -> None:
         self.name, self.rules, self._nlp = name, rules, _parser(parser, language)
         vocab = self._nlp.vocab
         self._tokens, self._trees = Matcher(vocab, validate=True), DependencyMatcher(vocab, validate=True)
-        # Phrases are cut by the blank pipeline: a statistical segmenter cuts one differently alone and in a sentence.
-        self._plain = spacy.blank(language)
-        self._phrases = PhraseMatcher(self._plain.vocab, "LOWER")
+        self._phrases = PhraseMatcher(vocab)
         for number, rule in enumerate(rules):
             if rule.needs_parser and not parser:
                 raise ValueError(f"{rule.where}: this rule needs a parser: name one, as in --parser en_core_web_sm")
@@ -112,16 +111,20 @@ class RuleAnnotator:
                 raise ValueError(f"{rule.where}: {error}") from None
         self._parses = any(rule.needs_parser for rule in rules)
 
+    def _folded(self, doc: Doc) -> Doc:
+        """Phrases match the student's tokens: a parser's segmenter cuts one differently alone and in a sentence."""
+        return Doc(self._nlp.vocab, [normal_form(token.text.lower()) or token.text for token in doc])
+
     def _add(self, name: str, rule: Rule) -> None:
         if rule.kind == "phrases":
-            self._phrases.add(name, [self._plain.make_doc(tidied(phrase, []).text) for phrase in rule.pattern])
+            self._phrases.add(name, [self._folded(tokenize(tidied(phrase, []).text)) for phrase in rule.pattern])
         elif rule.kind == "pattern":
             self._tokens.add(name, [rule.pattern])
         else:
             self._trees.add(name, [rule.pattern])
 
     def _tree_spans(self, doc: Doc) -> Iterator[Span]:
-        if len(self._trees) and not doc.has_annotation("DEP"):
+        if not doc.has_annotation("DEP"):
             raise ValueError("--parser: this pipeline has no dependency parser, which the dependency rules need")
         for name, indices in self._trees(doc):
             rule = self.rules[int(doc.vocab.strings[name])]
@@ -132,12 +135,16 @@ class RuleAnnotator:
             yield Span(doc, min(tokens).i, max(tokens).i + 1, name)
 
     def _mentions(self, text: str, doc: Doc) -> tuple[Mention, ...]:
-        spans = list(self._tree_spans(doc))
+        spans = list(self._tree_spans(doc)) if len(self._trees) else []
         if len(self._tokens):
             spans += self._tokens(doc, as_spans=True)
+        numbered = [(int(span.label_), span.start_char, span.end_char) for span in spans]
         if len(self._phrases):
-            spans += self._phrases(self._plain.make_doc(text), as_spans=True)
-        numbered = sorted((int(span.label_), span.start_char, span.end_char) for span in spans)
+            tokens = tokenize(text)
+            for match in self._phrases(self._folded(tokens), as_spans=True):
+                span = tokens[match.start : match.end]
+                numbered.append((int(match.label_), span.start_char, span.end_char))
+        numbered.sort()
         return without_overlaps([Mention(start, end, self.rules[number].label) for number, start, end in numbered])
 
     def __call__(self, texts: Iterable[str]) -> Iterator[Labelled]:

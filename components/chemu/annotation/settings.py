@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 STRATEGIES = ("entropy", "least-confidence", "k-means", "random")
 KEY_VARIABLE = "CHEMU_LLM_KEY"
@@ -51,6 +52,20 @@ class StudentOptions(Options):
     random_seed: int = _option(0, "for training and for every random choice", least=0, most=2**32 - 1)
 
 
+def _check_endpoint(url: str) -> None:
+    """The URL is saved and printed, so it may hold no secret, and the message does not repeat it."""
+    try:
+        parts = urlsplit(url)
+        is_plain = parts.port != 0 and parts.hostname and not (parts.query or parts.fragment or "@" in parts.netloc)
+    except ValueError:
+        is_plain = False
+    if not is_plain or parts.scheme not in ("http", "https") or not url.isprintable():
+        raise ValueError(
+            "--endpoint must be a URL such as http://127.0.0.1:8080/v1, with no password or query: "
+            f"a key goes in ${KEY_VARIABLE}"
+        )
+
+
 @dataclass(frozen=True, kw_only=True)
 class LlmOptions(Options):
     endpoint: str = _option(
@@ -61,9 +76,15 @@ class LlmOptions(Options):
     concurrency: int = _option(4, "calls at once", least=1, most=256)
     timeout: float = _option(120.0, "seconds to wait for a reply", least=0.01, most=86_400)
     retries: int = _option(5, "after a rate limit, an outage or a timeout", least=0, most=100)
+    keep_going: bool = _option(False, "when the retries are used up, fail the sentence and not the run")
     reply_tokens: int = _option(1000, "the longest reply", least=1)
     reasoning_model: bool = _option(False, "send max_completion_tokens and no temperature, as such models demand")
     max_tokens: int = _option(10_000_000, "the cap on prompt and reply tokens, over all runs in WORK", least=0)
     max_cost: float = _option(-1.0, "a cap in money too, by the two prices; -1 for none", least=-1)
     input_price: float = _option(0.0, "of a million prompt tokens", least=0)
     output_price: float = _option(0.0, "of a million reply tokens", least=0)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.endpoint:
+            _check_endpoint(self.endpoint)

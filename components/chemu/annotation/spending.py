@@ -51,9 +51,7 @@ class Budget:
             self._changed.wait_for(lambda: not self._under_way or not self._objection(most))
             if objection := self._objection(most):
                 raise CapReachedError(f"stopped at the cap on spending. {objection} to go on")
-            ((id,),) = self._store.query(
-                "INSERT INTO calls (tokens, cost) VALUES (?, ?) RETURNING id", *self._amounts(most)
-            )
+            id = self._store.insert("INSERT INTO calls (tokens, cost) VALUES (?, ?)", *self._amounts(most))
             self._under_way += 1
         usage = Usage(most.prompt, most.reply)
         try:

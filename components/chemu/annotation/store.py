@@ -95,6 +95,11 @@ class Store:
         with self._lock:
             return self._database.execute(statement, values).fetchall()
 
+    def insert(self, statement: str, *values: Any) -> int:
+        """Returns the new row's id."""
+        with self._lock:
+            return self._database.execute(statement, values).lastrowid or 0
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         with self._lock, self._database:
@@ -110,11 +115,10 @@ class Store:
 
     def add(self, text: str, source: str) -> int:
         """Returns the sentence's id. A sentence is held once."""
-        rows = self.query("SELECT id FROM sentences WHERE text = ?", text) or self.query(
-            "INSERT INTO sentences (text, source, tokens) VALUES (?, ?, ?) RETURNING id",
-            *(text, source.encode(errors="replace").decode(), len(tokenize(text))),
-        )
-        return rows[0][0]
+        for (id,) in self.query("SELECT id FROM sentences WHERE text = ?", text):
+            return id
+        row = text, source.encode(errors="replace").decode(), len(tokenize(text))
+        return self.insert("INSERT INTO sentences (text, source, tokens) VALUES (?, ?, ?)", *row)
 
     def choose(self, ids: Iterable[int], round: int | None, chosen_by: str | None) -> None:
         for id in ids:

@@ -17,7 +17,7 @@ _COMMANDS = {
     "train": "Save the student of all labels so far, and ask no LLM.",
     "status": "Count what was labelled by whom, and what was spent.",
     "report": "Write the learning curve, and compare rules, prompting, the student and full supervision.",
-    "package": "Build the wheel of the student that was saved last.",
+    "package": "Build the wheel of the student of all labels so far.",
     "simulate": "Compare the strategies on a labelled corpus, whose labels stand in for the annotator.",
 }
 _METAVARS = {int: "N", float: "NUMBER", str: "NAME"}

@@ -16,7 +16,7 @@ import transformers
 
 from chemu.annotation import comparison, review, seeding, simulation
 from chemu.annotation.loop import Point, point_after, run_loop
-from chemu.annotation.project import Project, set_task
+from chemu.annotation.project import Project, create_store
 from chemu.annotation.report import write_report, write_simulation
 from chemu.annotation.rules import read_rules
 from chemu.annotation.sentences import Labelled
@@ -54,8 +54,7 @@ def _progress(point: Point) -> str:
 
 def _init(args: Arguments) -> int:
     task, skipped, errors = read_task(args.labels), Counter[str](), list[ReadError]()
-    store = Store(args.work, create=True)
-    set_task(store, task)
+    store = create_store(args.work, task)
     inputs = find_inputs(args.paths, errors.append)
     documents = read_inputs(inputs, on_error=errors.append, text_column=args.text_column, encoding=args.encoding)
     seeding.fill_pool(store, documents, args.pool_size, skipped)
@@ -104,9 +103,8 @@ def _import(args: Arguments, project: Project) -> None:
 
 
 def _train(args: Arguments, project: Project) -> None:
-    project.save_student()
+    print(project.save_student())
     project.remember_options()
-    print(project.pipeline_folder)
 
 
 def _run(args: Arguments, project: Project) -> None:
@@ -146,10 +144,8 @@ def _report(args: Arguments, project: Project) -> None:
 def _package(args: Arguments, project: Project) -> None:
     if not re.fullmatch(r"[a-z0-9]+(_[a-z0-9]+)*", args.name):
         raise ValueError(f"the name {args.name!r} must be small letters and digits, with _ between words")
-    if not project.pipeline_folder.exists():
-        raise ValueError(f"{args.work} has no student yet: `run` or `train` saves one")
     with redirect_stdout(sys.stderr):
-        wheel = build_wheel(spacy.load(project.pipeline_folder), args.name, args.work / "dist")
+        wheel = build_wheel(spacy.load(project.save_student()), args.name, args.work / "dist")
     print(wheel)
 
 
@@ -163,7 +159,13 @@ def _simulate(args: Arguments) -> int:
         say(f"{run.strategy}, noise {run.noise:g}, seed {run.seed}, {_progress(point)}")
 
     rows = simulation.compare(
-        runs, loop, noises=args.noise, strategies=args.strategies, seeds=args.repeats, score_every=args.score_every, on_point=show
+        runs,
+        loop,
+        noises=args.noise,
+        strategies=args.strategies,
+        seeds=args.repeats,
+        score_every=args.score_every,
+        on_point=show,
     )
     page = write_simulation(
         {"format_version": comparison.FORMAT_VERSION, "rows": rows, "supervised": runs.supervised()}, args.out
