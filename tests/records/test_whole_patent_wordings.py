@@ -321,3 +321,53 @@ def test_the_solvate_of_a_catalyst_is_no_solvent(nlp):
 def test_edc_is_told_apart_by_its_use(nlp, use, smiles):
     reaction = only(nlp, f"Benzoic acid (1.2 g) and aniline (0.9 g) were stirred {use} to give benzanilide (1.8 g).")
     assert next(each.smiles for each in reaction.inputs if each.name == "EDC") == smiles
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "The lithium salt of the nitrile precipitated. Iodomethane (1.4 g, 10 mmol) was added. ",
+        "Evaporation left the sodium salt, which was dissolved in water and acidified. ",
+    ],
+)
+def test_a_salt_on_the_way_is_not_the_products(nlp, middle):
+    (product,) = only(nlp, START + middle + "Evaporation gave benzyl phenyl ether (1.5 g).").products
+    assert "." not in product.smiles
+
+
+def test_a_salt_made_only_to_characterise_the_base_is_not_the_product(nlp):
+    (product,) = only(nlp, AMINE + "(1.5 g), characterised as the hydrochloride (0.2 g).").products
+    assert ("." in product.smiles, product.amount("g")) == (False, 1.5)
+
+
+def test_a_later_use_is_no_reaction(nlp):
+    text = (
+        "Example 2\nThis example describes benzyl phenyl ether, which was used instead of anisole to prepare "
+        f"compound 9.\n{START}Evaporation gave benzyl phenyl ether (1.5 g, 82%)."
+    )
+    assert "anisole" not in roles(only(nlp, text))
+
+
+def test_volumes_of_a_mixture_go_to_its_solvents_in_order(nlp):
+    text = "Methyl benzoate (1.4 g) and KF (0.6 g, 10 mmol) in THF/water (5 mL/1 mL) gave benzoic acid (1.1 g, 90%)."
+    amounts = {each.name: each.amounts[0].value for each in only(nlp, text).inputs}
+    assert amounts == {"Methyl benzoate": 1.4, "KF": 0.6, "THF": 5, "water": 1}
+
+
+def test_a_class_with_a_number_lends_no_structure(nlp):
+    text = (
+        "Example 1\nThe morpholine compound (1) (1.0 g) and phenol (0.9 g) were heated to give an oil (1.2 g).\n"
+        "Example 2\nCompound 1 (1.0 g) was heated with aniline (0.9 g) to give an oil (1.1 g)."
+    )
+    assert nlp(text)._.reactions[-1].inputs[0].smiles is None
+
+
+def test_a_step_is_found_within_the_example_that_locates_it(nlp):
+    text = (
+        f"Example 1\nScheme 1 below shows the route.\nStep 1\n{START}Evaporation gave benzyl phenyl ether (1.5 g).\n"
+        "Example 2\nAs in Step 1 of Example 1, but with 4-bromophenol (1.7 g) instead of phenol, "
+        "1-(benzyloxy)-4-bromobenzene (2.1 g) was obtained."
+    )
+    first, second = nlp(text)._.reactions
+    assert first.label == "Example 1, Step 1"
+    assert "benzyl bromide" in [each.name for each in second.inputs if each.inherited]

@@ -50,3 +50,7 @@ def test_paragraphs_hold_all_the_text_in_order():
     for _ in range(300):
         text = "".join(generator.choices(pieces, k=30))
         assert " ".join(text[p.start : p.end] for p in paragraphs(text)).split() == text.split()
+
+
+def test_a_tab_after_a_colon_makes_no_row():
+    assert not paragraphs("Amine used:\taniline")[0].is_row

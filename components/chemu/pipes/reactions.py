@@ -2,7 +2,7 @@
 
 It needs the entities of `context_ner` and the events of `relations`, and reads inside `doc.spans["procedures"]`, or
 the whole text where that is not set. It only stores these, by offsets. Records are drawn up when `doc._.reactions` is
-first read, and structures when the first of them is, so that users who want events alone pay for neither.
+first read, and steps and structures when they are, so that users who want events alone pay for none of them.
 
 `doc._.skipped_rows` holds the rows of tables of reactions that name too little for a record.
 

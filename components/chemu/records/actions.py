@@ -26,7 +26,7 @@ _PROPERTY = re.compile(
     r"(?:(?!\b(?:was|were|is|are) (?!about|\d)|[;)] )[^\n]){0,32}$"
 )
 _PEAK = re.compile(r"(?<![\w.])\d{2,4}(?:\.\d+)?(?![\w.]*\w| ?(?:%|°|min|nm|MHz|Hz))")
-_SPECTRUM = re.compile(r"MS\b|\bm/[ze]\b|[Mm]ass spec|[(\[]M ?[+-]|\bMH ?\+|\bM ?\+")
+_SPECTRUM = re.compile(r"MS\b|m(?<!\wm)/[ze]\b|Mass spec|mass spec|\(M ?[+-]|\[M ?[+-]|M(?<!\wM)H? ?\+")
 _OTHER_DATA = re.compile(r"NMR|\bIR\b|\bUV\b|Anal|\b[Mm]\.? ?p\b|δ|\n")
 _COMPUTED = re.compile(
     r"(?i:calc\w*|requires?|expected|theor\w*|exact mass)(?:(?![Ff]ound|obs|meas).){0,60}?(?<![\w.])\d{2,4}"

@@ -14,7 +14,8 @@ _FORMS = (
 )
 # What may stand between an amount and the name after it; # is another amount.
 _LEADS_TO_NAME = re.compile(
-    rf"\.?(?:,? ?(?:\([^()]*\)|\[[^\[\]]*\])|[,;/]? ?#\.?)*,?(?: (?:of|each|strength|{FILLERS}|{_FORMS}|#"
+    rf"\.?(?:,? ?(?:\([^()]*\)|\[[^\[\]]*\])|[,;/]? ?#\.?)*,?(?: (?:of|each|strength|starting|{FILLERS}"
+    rf"|{_FORMS}|#"
     r"|[\d:/]+|[a-z]+(?:ed|ly)|by weight|w/[wv]|\([^()]*\))(?![\w-])\.?,?)*+ ?",
     re.IGNORECASE,
 )
@@ -115,6 +116,13 @@ def _share_with_solute(item: Item) -> None:
         item.amounts = [each for each in item.amounts if each.unit == "mL"]
 
 
+def _share_in_mixture(item: Item) -> None:
+    """ "THF/water (5 mL/1 mL)"."""
+    is_pair = item.before.endswith(("§/", "§/distilled ")) and [each.unit for each in item.amounts] == ["mL", "mL"]
+    if is_pair and item.previous and not item.previous.amounts:
+        item.previous.amounts.append(item.amounts.pop(0))
+
+
 def is_crop(passage: Passage, mass: Quantity) -> bool:
     """In "was crystallised from ether (80 mg)" the mass is too small to be the solvent's."""
     return (
@@ -155,5 +163,6 @@ def attach_amounts(passage: Passage) -> None:
         if item not in media:
             _claim_trailing(passage, item, outer[i + 1].start if i + 1 < len(outer) else passage.end, free)
         _share_with_solute(item)
+        _share_in_mixture(item)
     for item in passage.items:
         item.amounts.sort(key=lambda amount: amount.start)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from chemu.chemistry.quantities import Quantity, Setting
@@ -15,7 +16,8 @@ from chemu.text.headings import Label
 # generic: "the appropriate aniline". vague: "a white solid".
 Kind = Literal["name", "title", "reference", "citation", "generic", "vague"]
 Use = Literal["input", "product", "heading", "model", "replaced", "recovered", "denied", "ignored"]
-MEASURES = ("g", "mL", "mmol", "equiv", "parts", "drops", "mol%")
+MEASURES = frozenset(("g", "mL", "mmol", "equiv", "parts", "drops", "mol%"))
+_UNIT = attrgetter("unit")
 
 
 @remembered
@@ -72,7 +74,7 @@ class Item:
 
     @property
     def is_measured(self) -> bool:
-        return bool(self.amounts) and any(amount.unit in MEASURES for amount in self.amounts)
+        return bool(self.amounts) and not MEASURES.isdisjoint(map(_UNIT, self.amounts))
 
     @property
     def is_loose(self) -> bool:
@@ -102,7 +104,7 @@ class Item:
             self.source = other
 
     def has(self, unit: str) -> bool:
-        return any(amount.unit == unit for amount in self.amounts)
+        return unit in map(_UNIT, self.amounts)
 
 
 def head_of(item: Item) -> Item:
@@ -146,6 +148,7 @@ class Section:
     is_caption: bool = False
     is_lead_in: bool = False
     is_entry: bool = False
+    is_prophetic: bool = False
     title: Item | None = None
     steps: "list[Section]" = field(default_factory=list, repr=False)
     drafts: "list[Draft]" = field(default_factory=list, repr=False)

@@ -75,6 +75,9 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
     if is_other_enantiomer(passage, item) and head.is_specific:
         head.racemic = True
         _absorb(head, item)
+    elif gap.strip() == "·" and head.is_specific and words.is_shorthand(item.name.lstrip("23")):
+        head.salt = item.name
+        _absorb(head, item)
     elif first.name == "salt" and re.search(r"\b(?:as|form of) ¤ with $", item.before) and first.previous:
         base, count = head_of(first.previous), sum(each.value for each in item.amounts if each.unit == "equiv")
         base.salt = f"{'di' if count == 2 else ''}{item.name} salt"
@@ -101,15 +104,9 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
         item.kind, item.citation, item.start = "reference", first, first.start if not first.own_asides else item.start
         item.name = passage.text[item.start : item.end]
         _replace(first, item)
-    elif (
-        (is_salt(first.name) or first.name.endswith(" salt"))
-        and re.search(r"[§¤](?: ¤)? of $", item.before)
-        or (first.kind == "vague" and first.name == "salt" and first.previous and re.search(r"§ ¤ of $", item.before))
-    ):
-        salt = first if first.name != "salt" else first.previous or first
-        item.salt = passage.text[salt.start : first.end]
-        _replace(salt, item)
-        first.use = "ignored"
+    elif (is_salt(first.name) or first.name.endswith(" salt")) and re.search(r"[§¤](?: ¤)? of $", item.before):
+        item.salt = first.name
+        _replace(first, item)
     elif (
         item.kind == "name"
         and gap in (" of ", " of the ")
@@ -125,12 +122,7 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
         item.start, item.name = first.start, passage.text[first.start : item.end]
         _replace(first, item)
     elif (
-        first.kind == "generic"
-        and gap == ", "
-        and item.kind == "name"
-        and not first.is_measured
-        and re.search(r"corresponding $", passage.text_before(first.start))
-        or first.kind == "vague"
+        first.kind == "vague"
         and re.search(
             r"^¤, $|¤(?:(?:,? (?:m\.? ?p|b\.? ?p|melting|boiling)[^§]{0,30})? of|,? namely|,? i\.e\.,?"
             r"|,? (?:which (?:was|is) )?(?:identified|shown) (?:as|to be)|,? consisting of| comprising)? $",
@@ -174,6 +166,7 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
             and not words.is_chemical(item.name)
         )
         and not re.search(r"(?:was|is) \w+ (?:as|in form of) $", item.before)
+        and not (sorts.is_workup_aid(head.name) or sorts.is_solvent(head.name) and "chromatogr" in item.before)
     ):
         _absorb(head, item)
 

@@ -11,8 +11,11 @@ from chemu.records.roles import ROLE_WORDS, is_catalytic
 
 _SHORTEST_SHARED_ENDING = 5
 _FARTHEST_CITATION = 50
+_USED_TOGETHER = re.compile(
+    r"\b(?:and|with|in|into|plus|using|from|over|as|(?:add\w+|run) (?:\w+ )?to)\b(?: \w+ of)? $|, $|^$"
+)
 _SWAPS = re.compile(
-    r"\b(?:where(?:as)?|replac|substitut|instead|place of|lieu|rather|swap|exchang|chang|switch|formerly|not\b|for §)"
+    r"\b(?:where(?:as)?|replac|substitut|instead|place|lieu|rather|swap|exchang|chang|switch|formerly|not\b)"
 )
 
 
@@ -69,17 +72,19 @@ def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[I
     return offered, placed
 
 
+def _is_set_against(old: Item, new: list[Item]) -> bool:
+    """Whether it stands next to a new input, but not in any of the ways in which inputs are used together."""
+    if _SWAPS.search(old.before + old.after) or old.citation and not sorts.is_solvent(old.name):
+        return True
+    later = next((each for each in new if each.previous is old), old if old.previous in new else None)
+    return later is not None and old.role == "reactant" and not _USED_TOGETHER.search(later.before.rpartition("§")[2])
+
+
 def _notice_replaced(draft: Draft, model: Draft) -> None:
-    """In a sentence about a replacement, whatever its wording, what the model has and this run does not weigh goes."""
+    """Whatever the wording of a replacement, what goes is something that the model has and this run does not weigh."""
     known = {key for item in model.inputs for key in item.keys}
     new = [item for item in draft.inputs if item.is_specific and not item.keys & known and item.role != "workup"]
-    old = [
-        item
-        for item in draft.inputs
-        if item.keys & known
-        and not item.is_measured
-        and (_SWAPS.search(f"{item.before}§{item.after}") or item.citation and not sorts.is_solvent(item.name))
-    ]
+    old = [item for item in draft.inputs if item.keys & known and not item.is_measured and _is_set_against(item, new)]
     if not draft.replaced and new and len(old) == 1:
         old[0].replacement = min(new, key=lambda item: abs(item.start - old[0].start))
         draft.inputs.remove(old[0])

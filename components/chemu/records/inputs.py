@@ -8,7 +8,7 @@ from chemu.records.drafts import Draft, Item, Section, head_of
 from chemu.records.forms import is_salt_alone, note_form
 from chemu.records.passage import Passage
 from chemu.records.roles import ROLE_WORDS, TAGGED_ROLES, ensure_reactant, give_roles
-from chemu.records.synonyms import common_key
+from chemu.records.synonyms import common_key, is_trade_name
 from chemu.records.vocabulary import CLASS_NOUNS
 
 _ATMOSPHERE = re.compile(r"nitrogen|argon|helium|air|N ?2|Ar|inert.*", re.IGNORECASE)
@@ -19,7 +19,7 @@ _NOT_PUT_IN = re.compile(
     r"|consumed|evolved|absorbed|separated|disappeared)"
 )
 _TAKEN_OUT = re.compile(
-    r"\b(?:remov\w+|evaporat\w+|evolution|distill\w+|filter\w+|consumption|disappearance|free|based|relative"
+    r"\b(?:remov\w+|evaporat\w+|evolution|distill(?:ing|ation)|filter\w+|consumption|disappearance|free|based|relative"
     r"|respect|purity|conversion|selectivity|ratio)(?: (?:of|off|on|to))? $"
 )
 _HAS_VERB = re.compile(
@@ -41,9 +41,14 @@ _STARTS_AFRESH = re.compile(
 
 
 def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
+    if f" {item.before}".endswith(" as ") and (
+        item.kind == "vague" or is_salt_alone(item) or item.after.startswith(" ¤")
+    ):
+        return False  # it describes something else
+    if item.after.startswith(" used:"):
+        return False  # a field's name
     if item.is_measured or item.is_slot or item.citation and not item.aside:
-        is_description = item.before.endswith(" as ") and (item.kind == "vague" or is_salt_alone(item))
-        return not (is_description or item.kind == "vague" and item.aside)
+        return not (item.kind == "vague" and item.aside)
     if passage.data and item.start > passage.data[0][0] and not _HANDLED.search(item.before + item.after):
         return False
     if (
@@ -55,7 +60,7 @@ def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
     ):
         # "The residue was dissolved", as a step's first words, is what the step before it made.
         is_first = not any(each.use == "input" for each in passage.items_in(passage.start, item.start))
-        if is_first and item.name.lower() not in ROLE_WORDS:
+        if is_first and item.name.lower() not in ROLE_WORDS and not item.after.startswith(" was used"):
             return True
     if item.kind == "vague" or _ATMOSPHERE.fullmatch(item.name) or is_salt_alone(item):
         return False
@@ -184,6 +189,7 @@ def find_inputs(passage: Passage, draft: Draft, earlier: Draft | None) -> None:
     remarks = _remarks_start(passage, draft, items)
     items = [item for item in items if item.start < remarks or not item.is_loose]
     workup = give_roles(passage, draft, items)
+    items = [item for item in items if item.role != "workup" or item.is_measured or not is_trade_name(item.name)]
     for item in items:
         item.amounts = [each for each in item.amounts if each.unit != "%" or _is_strength(passage, item, each)]
         if item.role == "reactant":

@@ -24,7 +24,7 @@ _JOINED = re.compile(
 _TITLE = re.compile(
     r"\b(?:(?:(?:above|sub)[- ]?)?(?:(?:en)?titled?|head(?:ing|er|line))|above[- ](?:named|identified)|captioned"
     r"|named)[ -]"
-    rf"(?:{VAGUE_NOUNS}|{CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:title"
+    rf"(?:{VAGUE_NOUNS}|{CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:sub-?)?(?:title"
     r"|heading)"
 )
 _BY_FORMULA = re.compile(
@@ -36,8 +36,9 @@ _BARE_STEP = re.compile(
 )
 _EARLIER = re.compile(
     r"\b(?:previous|preceding|last|prior|foregoing|above) (?:step|stage|example|reaction|preparation)\b"
+    r"|\b(?:step|stage) (?:above|before)\b(?! [a-z]+ing)"
 )
-_VAGUE = re.compile(rf"(?<![\w-])(?:{VAGUE_NOUNS}|{CLASS_NOUNS})(?![\w-])(?<!to precipitate)")
+_VAGUE = re.compile(rf"(?<![\w-])(?=[a-z]{{3}})(?:{VAGUE_NOUNS}|{CLASS_NOUNS})(?![\w-])(?<!to precipitate)")
 _VAGUE_ALONE = re.compile(rf"{VAGUE_NOUNS}|\([\drsez,]+\)-(?:iso|diastereo(?:iso)?|enantio)mer")
 _BETWEEN_LABELS = re.compile(r",? \(?|,? (?:of|in|from) |[-/]")
 _CODE = re.compile(r"\(?[A-Z]{0,4}-?\d{1,5}[A-Za-z]{0,2}(?:[-.][A-Za-z\d]{1,3})?'?\)?|\(?[IVX]{1,5}[a-z]?\)?|[B-Z]")
@@ -64,7 +65,7 @@ _NOT_A_NAME = re.compile(
     r"|[mb]\. ?pt?|(?:n|\[?α\]) ?D ?\d*"
     r"|former|latter|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion"
     r"|volume"
-    r"|(?:filter )?paper|weight|elu[ae]nts?|λ ?max\w*|(?:cis|trans)$|SEQ ID|(?:ESI?|LC|GC)-MS)\b(?!-)",
+    r"|(?:filter )?paper|weight|elu[ae]nts?|λ ?max\w*|(?:cis|trans)$|SEQ ID|(?:ESI?|LC|GC)-MS|NMR-\w+)\b(?!-)",
     re.IGNORECASE,
 )
 NOT_NUMBERS = ("in", "is", "it", "if", "OF", "IN", "TO", "BY")
@@ -79,6 +80,7 @@ def _citations(text: str) -> Iterator[tuple[int, int, tuple[Label, ...]]]:
             label
             and len(group) == 1
             and label.is_step != group[0].is_step
+            and not (group[0].kind == "compound" and text.startswith(" in ", group[0].end))
             and _BETWEEN_LABELS.fullmatch(text, group[0].end, label.start)
         )
         if group and not joins:
@@ -184,6 +186,8 @@ class _Finder:
             return  # an adjective
         elif name.lower() == "ice" and self.text.startswith((" cold", " cooled"), end):
             return
+        elif name == "KF" and re.match(r" ?(?:[=:<]|titr|analy|value|test)", self.text[end : end + 8]):
+            return  # Karl Fischer
         elif "°" in name:
             return  # a melting point or a rotation
         elif len(name) > 1 and name != "lead" and not _NOT_A_NAME.match(name) and not words.is_plain_english(name):

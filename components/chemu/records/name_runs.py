@@ -88,7 +88,7 @@ def trim(text: str, start: int, end: int) -> tuple[int, int]:
         if text[end - 1] in ' ,.;:"([{-' or text[end - 1] in ")]}" and bracket_depth(text[start:end]) < 0:
             end -= 1
         elif (
-            text[start] in ' ,.;:")]'
+            text[start] in ' ,.;:·")]'
             or text[start] in _PAIRS
             and (closing_bracket(text, start, end) or end) == end
             and (text[end - 1] in ")]}" or bracket_depth(text[start:end]) > 0)

@@ -1,4 +1,4 @@
-"""Whether a mention names what came out: a product, recovered material, or something that did not form."""
+"""Whether a mention names a product."""
 
 import re
 
@@ -20,20 +20,21 @@ _GIVES = any_of(r"""
     (?:there_(?:\w+_){0,3}|(?<=\band_)|(?<=\bwe_)|(?:method|manner|way|procedure)_(?:was|were)_|^(?:was_|were_)?)(?:obtained|isolated|prepared|formed|produced|collected)
     (?:obtained|isolated|prepared|made|formed|produced|synthesi[sz]ed)_(?:was|were|is|are) isolation_of
     there_(?:results?|resulted|remains?|remained) (?:yields?|formation)_of evaporated_(?:in_vacuo_)?to
-    evaporate_(?:eluate|filtrate|solution)_to
+    convert(?:s|ed|ing)_§[^.]{0,40}_into evaporate_(?:eluate|filtrate|solution)_to
     g[ia]ve_(?:\w+_)?recovery_of eluted(?:_first)?
 """)
 AFTER_GIVING = re.compile(
     rf"(?:\b{_GIVES}|→|->)(?:,? (?:after|on|upon|following|in|as|by|with) [^§]{{0,70}}?[,¤]| in yield(?: of)?"
-    r"| (?:both|mixture of|only|mainly|chiefly))?[,:]? ?$"
+    r"| (?:both|two|mixture of|only|mainly|chiefly))?[,:]? ?$"
     r"|\b(?:was|were|is|are) obtained $|\b(?:fraction|distillate)[^§]{0,80}consist\w+ of $"
     r"|(?:¤|\bproduct|\bit)(?:,[^§]{0,20},)? (?:was|is|consist\w+ of|[\w ]{0,20}(?:to be|identified as)) $"
 )
 OBTAINED = re.compile(
-    r"(?:,? (?!which|that)[^§,]{0,60},|,? as [^§]{0,20}|,|,? (?:of |having )?(?:m\.? ?p|b\.? ?p|melting"
+    r"(?:, which (?:may|can) [^,]{0,60},|,? (?!which|that)[^§,]{0,60},|,? as [^§]{0,20}|,|,? (?:of "
+    r"|having )?(?:m\.? ?p|b\.? ?p|melting"
     rf"|boiling)[^§]{{0,40}}?)?(?: (?:can|could|may|will|would|should|has|have|had|{BE}))*? {BE}{ADVERBS} "
     r"(?:obtained|prepared|isolated|formed|synthesi[sz]ed|produced|made|afforded|provided|given|yielded"
-    r"|furnished|collected|generated|expected)\b(?! [§¤])"
+    r"|furnished|collected|generated|expected|got|secured)\b(?! [§¤])"
     r"|,? (?:weigh(?:s|ed)|amount(?:s|ed) to)\b(?! (?:in|out))"
     r"| (?:is|are) to (?:form|result|be obtained|be formed)"
     r"|(?: of (?:m\.? ?p|melting|boiling)[^§]{0,30}?)?,?(?: will| would| should)?"
@@ -51,42 +52,16 @@ _PUT_IN = re.compile(
     r"|boiled|warmed|introduced|subjected|\w+(?:yl|in|r|f)ated with|oxidi[sz]ed|hydroly[sz]ed)\b| react(?:s|ed)?\b"
 )
 _LEADS_TO_INPUT = re.compile(
-    r"\b(?:with|from|in|using|to|by|added|adding|such as|reacting|containing|over|on|(?:solution|mixture"
+    r"\b(?:with|from|in|using|(?<!addition )to|by|added|adding|such as|reacting|containing|over|on|(?:solution|mixture"
     r"|reaction|treatment|addition|presence|suspension|charge) of) $"
 )
 _GIVES_AFTER = re.compile(
     r"(?: and §)? (?:gave|gives?|afford\w*|yielded|yields|furnish\w*|produce[sd]?|provided|provides)\b"
     r"(?! (?:from|by|in)\b)"
 )
-_NEGATED = re.compile(
-    r"\b(?:no|not(?! only)|none|never|neither|nor|fail\w*|nothing)\b(?:(?! but\b| and\b|purif|to give"
-    r"|isolat)[^§¤,;:]){0,45}$"
-)
 _CHARACTERISED = re.compile(r" (?:gave|gives|showed|shows|had|has) following (?:nmr|spectr|analy|physical)")
 _IN_SOLUTION = re.compile(rf"\b{_GIVES}(?: §)? (?:solution|suspension) of $")
 _NOT_A_PRODUCT = re.compile(r" (?:solution|suspension|layer|phase|extracts?|fractions?|gas)\b")
-_RECOVERED = re.compile(
-    r"(?i:\b(?:unreacted|unchanged|unconverted|unconsumed|recovered|residual|remaining|returned|recover(?:ing)?"
-    r"|recovery of|starting|back|leftover)(?: (?:the|some|starting|material|of|[\d.]+ ?\w+|\([^()]*\)))*,? )$"
-)
-_WAS_RECOVERED = re.compile(
-    rf"(?: did not react and| had not reacted and)?(?: {BE}| could be)?{ADVERBS},? (?:recovered(?! (?:by|as|from"
-    r"|in))|returned|reclaimed|re-?isolated|regained|\w+ back|(?:isolated |obtained )?unchanged|unreacted|remained"
-    r"|\w+ed in recovery"
-    r"|left unchanged)\b"
-)
-_NONE_OF = re.compile(
-    r"(?:\b(?:no|none of|neither|nor|instead of expected)(?: (?:traces?|signs?|evidence|formation|amount"
-    r"|detectable|measurable|isolable|conversion|of|to|into|for))*"
-    r"|\b(?:fail(?:ed|s|ing)? to|(?:did|does|could|would) not|without|unable to|never) (?:\w+ )?(?:give|giving"
-    r"|afford|yield|provide|produce|form|forming|furnish|obtain|isolate|detect|show|deliver|lead to|result in)"
-    r"(?: (?:any|of|trace))*) $"
-)
-_NOT_FOUND = re.compile(
-    rf"(?: formation)?,?(?: however,)? (?:(?:{BE}|could|can|did|had) ?(?:not|never)(?: be)?|failed to"
-    rf"|{BE} (?=absent|undetect))\s?(?:obtained|form|detect|observ|found|produced|seen|present|absent|undetect"
-    r"|isolated(?! (?:but|and|as|due)))"
-)
 _COMES_OUT = re.compile(
     rf"(?: (?:which|that|formed|so|\w+ly|will|began|begins|starts|started|to))*(?: {BE}{ADVERBS})? "
     r"(?:(?:c[ao]mes?|f[ae]lls?|settle[sd]?|oil(?:s|ed)|thrown|salted|crashe[sd]|pass(?:e[sd])?|distill?\w+) (?:down"
@@ -162,6 +137,12 @@ def _is_unexplained(item: Item) -> bool:
     )
 
 
+def _comes_out(item: Item) -> bool:
+    if item.tag in ("REACTION_PRODUCT", "OTHER_COMPOUND") and has_yield(item):
+        return True
+    return bool(_COMES_OUT.match(item.after)) and not _LEADS_TO_INPUT.search(item.before)
+
+
 def is_made_on_the_way(passage: Passage, item: Item) -> bool:
     """Whether a new name is spoken of as already there: "the crude X", or at the end of a work-up."""
     if item.amounts or not _is_unexplained(item) or item.citation or not _may_be_product(item):
@@ -201,12 +182,7 @@ def is_product(item: Item, may_come_out: bool) -> bool:
         return True
     if is_put_in:
         return False
-    if (
-        may_come_out
-        and _is_unexplained(item)
-        and _COMES_OUT.match(item.after)
-        and not _LEADS_TO_INPUT.search(item.before)
-    ):
+    if may_come_out and _is_unexplained(item) and _comes_out(item):
         return True
     if item.previous and head_of(item.previous).use == "product" and _JOINED.search(item.before):
         is_charge = item.has("mmol") and not item.has("%") and not head_of(item.previous).is_measured
@@ -222,13 +198,7 @@ def is_product(item: Item, may_come_out: bool) -> bool:
         and not _LEADS_TO_INPUT.search(item.before)
     ):
         return True
-    if (
-        item.is_specific
-        and has_yield(item)
-        and re.search(r"\bfrom §[:,] $", item.before)
-        or item.is_specific
-        and re.search(r"^from §: $", item.before)
-    ):
+    if item.is_specific and has_yield(item) and re.search(r"\bfrom §[:,] $", item.before):
         return True
     follows_result = (
         item.previous
@@ -292,33 +262,3 @@ def guess_product(passage: Passage) -> None:
     ]
     for item in [item for item in candidates if item.tag == "REACTION_PRODUCT"] or (late if len(late) == 1 else []):
         item.use = "product"
-
-
-def is_denied(item: Item, earlier: set[str]) -> bool:
-    if item.kind == "citation" or item.is_measured:
-        return False
-    is_new = (
-        item.is_specific
-        and not item.keys & earlier
-        and not sorts.is_solvent(item.name)
-        and not sorts.is_reagent(item.name)
-    )
-    return bool(_NONE_OF.search(item.before) or _NOT_FOUND.match(item.after) or is_new and _NEGATED.search(item.before))
-
-
-def is_recovered(passage: Passage, item: Item, earlier: set[str]) -> bool:
-    remarks = " ".join(passage.text[aside.start : aside.end] for aside in item.own_asides)
-    if re.search(r"recover|unreacted|unchanged|starting material", remarks) and "based on" not in remarks:
-        return True
-    if item.kind == "title":
-        return False
-    before = _RECOVERED.search(passage.text_before(item.start, 60))
-    if before and item.kind == "name" and AFTER_GIVING.search(item.before) and item.before.endswith("recovery of "):
-        return bool(item.keys & earlier)
-    if before and re.match(r"(?i:starting|remaining|residual)", before[0]):
-        return bool(
-            item.kind == "vague"
-            or AFTER_GIVING.search(item.before.removesuffix("starting "))
-            or _WAS_RECOVERED.match(item.after)
-        )
-    return bool(before or item.kind != "vague" and _WAS_RECOVERED.match(item.after))

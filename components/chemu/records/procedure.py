@@ -11,9 +11,11 @@ from chemu.records.forms import note_form
 from chemu.records.inputs import find_inputs
 from chemu.records.passage import Passage, Tagged
 from chemu.records.products import find_products
+from chemu.records.remarks import drop_remarks
 from chemu.records.sections import line_above
-from chemu.records.stages import drop_analyses, drop_borrowed_syntheses, drop_rerun, find_title, stage_bounds
-from chemu.records.status import find_status
+from chemu.records.stages import stage_bounds
+from chemu.records.status import find_status, is_declared_prophetic
+from chemu.records.titles import find_title
 from chemu.records.uses import mark_uses
 
 _MELTS = re.compile(r"\b[MmBb]\.? ?[Pp]t?\b\.?[ :=,]*\(?\d|(?i:(?:melting|boiling) (?:point|at))")
@@ -119,9 +121,8 @@ def read_section(tagged: Tagged, section: Section) -> None:
         note_form(passage, title, passage.sentence_at(title.start)[1])
     section.title = titles[0] if len(titles) == 1 else None
     mark_uses(passage)
-    drop_borrowed_syntheses(passage)
-    drop_rerun(passage)
-    drop_analyses(passage)
+    drop_remarks(passage)
+    section.is_prophetic = is_declared_prophetic(passage, section)
     section.drafts = []
     for start, end in stage_bounds(passage):
         draft = Draft(section, start, end)
@@ -134,7 +135,11 @@ def read_section(tagged: Tagged, section: Section) -> None:
         draft.is_repeat = bool(_REPEATED.search(tagged.lower, start, end))
         # "A gave B, and C gave D" and "B from A, D from C" are runs side by side, not one after the other.
         outlines = [item.before[-6:] + "§" + item.after[:14] for item in items if item.use == "input"]
-        draft.is_parallel = bool(section.drafts and outlines) and all(map(_SIDE_BY_SIDE.search, outlines))
+        draft.is_parallel = (
+            bool(section.drafts and outlines)
+            and all(item.is_specific or not item.is_measured for item in items if item.use == "input")
+            and all(map(_SIDE_BY_SIDE.search, outlines))
+        )
         if draft.is_parallel and not draft.models:
             draft.models, draft.follows_previous = section.drafts[-1].models, section.drafts[-1].follows_previous
         find_products(passage, draft, titles, is_last=end == passage.end)

@@ -13,6 +13,7 @@ from chemu.records.yields import find_yields, give_yields
 
 _OF_PRODUCT = re.compile(r"(?i:yield|weigh|amount|obtain|isolat|give|gave|afford)")
 _FREED = re.compile(r"(?:to|gave|give|liberate|as) the free (?:base|amine|acid)")
+_LONGEST_MENTION = 2000
 _NEUTRALISED = re.compile(r"acidif|basif|neutrali|made (?:basic|alkaline|acid)")
 
 
@@ -90,9 +91,8 @@ def _tie_to_title(product: Item, titles: list[Item], is_sole: bool) -> None:
 
 def _stray_mass(passage: Passage, start: int, end: int) -> list[Quantity]:
     """ "Yield: 2.5 g (10 mmol)"."""
-    taken = {
-        amount for item in passage.items if item.kind != "vague" or item.use == "recovered" for amount in item.amounts
-    }
+    near = passage.items_in(start - _LONGEST_MENTION, end + _LONGEST_MENTION)
+    taken = {amount for item in near if item.kind != "vague" or item.use == "recovered" for amount in item.amounts}
     for mass in reversed(passage.quantities_in(start, end)):
         if mass.unit == "g" and mass not in taken and not within(mass.start, passage.unrelated):
             sentence = passage.sentence_at(mass.start)
@@ -146,6 +146,8 @@ def find_products(passage: Passage, draft: Draft, titles: list[Item], is_last: b
     for item in mentions:
         if is_salt_alone(item) and _is_passing_salt(passage, item, mentions[-1], draft.end):
             item.use = "ignored"
+        elif item.salt and not item.is_specific and _is_passing_salt(passage, item, mentions[-1], draft.end):
+            item.salt = None
     yields = find_yields(passage, draft.start, draft.end)
     result_end = _result_end(passage, mentions, [share for share, _ in yields], draft.end)
     for item in mentions:

@@ -90,6 +90,8 @@ class Index:
             and (found := self._find_compound(mention, here, self._made))
         ):
             return found[0]
+        if section is None and len(made := {each for each, _ in self._made.get(mention.key, ())} - {here}) == 1:
+            return made.pop()
         return _step_of(section, inner[0].key[1]) if section and inner else section
 
     def _find_compound(
@@ -119,7 +121,7 @@ class Index:
             section.parent
             and not section.title
             and len(draft.products) == 1
-            and not product.name.lower().startswith("sub")
+            and not re.search(r"(?i)\bsub(?!stance)", product.name)
         ):
             later = section.parent.steps[section.parent.steps.index(section) + 1 :]
             is_variant = section.label and not section.label.is_step

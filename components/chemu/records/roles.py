@@ -30,6 +30,7 @@ _PLAIN_REAGENT = re.compile(
     r"|4-\(?(?:n,n-)?dimethylamino\)?pyridine|1-hydroxy ?benzo?triazole(?: hydrate)?"
     r"|DIP?EA|TEA|Et ?3 ?N|NEt ?3|DMAP|NMM|H[AB]TU|HO[AB]t|EDCI?|DCC|DBU|CDI|tetra\S+ ?ammonium \w+ide)"
 )
+_ALSO_REACTS = re.compile("pyridine|acetic acid|acoh|water|h ?2 ?o|dmf|dmso|.*formamide|.*oxide")
 _COMPLEX = re.compile(r"[A-Z(\[](?!.*[a-z]{4}).*\) ?\d")
 _LITHIUM_BASE = re.compile(r"(?i:butyl ?lithium|BuLi)$")
 _HANDLING = re.compile(
@@ -38,6 +39,7 @@ _HANDLING = re.compile(
     r"|add|dilut|dissol|suspen|treat|taken|react(?:ed|ing)|stir|heat|reflux|charg|plac|mix|cover|solution of"
     r"|hydrogenat|then in)"
 )
+_FARTHEST_VERB = 300
 _MOST_CATALYST = 0.25
 _THEN_ADDED = re.compile(r"(?:(?:,| and| in) §)* (?:was|is|were|are) (?:added|introduced)")
 _THEN_WASHED = re.compile(r",? (?:and )?(?:washed|extracted) with")
@@ -51,7 +53,8 @@ def _guess_role(item: Item) -> Role:
 
 def _serves_to_purify(passage: Passage, item: Item) -> bool:
     """Whether the last verb before it washes, extracts or elutes, at whatever stage of the procedure."""
-    verbs = list(_HANDLING.finditer(passage.lower, passage.sentence_at(item.start)[0], item.start))
+    start = max(passage.sentence_at(item.start)[0], item.start - _FARTHEST_VERB)
+    verbs = list(_HANDLING.finditer(passage.lower, start, item.start))
     if verbs and verbs[-1]["purifies"]:
         return not _THEN_ADDED.match(item.after) and not item.before.endswith(("washed ", "§ in "))
     return bool(_THEN_WASHED.match(item.after))
@@ -70,6 +73,14 @@ def _role(passage: Passage, item: Item, in_workup: bool, is_late: bool) -> Role:
     if item.tag == "STARTING_MATERIAL" and _PLAIN_REAGENT.fullmatch(item.name):
         return "reagent"
     if item.tag in TAGGED_ROLES:
+        is_medium = (
+            item.has("mL")
+            and item.before.endswith((" in ", " in § and "))
+            or item.tag == "REAGENT_CATALYST"
+            and (item.has("mL") or not item.is_measured)
+        )
+        if is_medium and sorts.is_solvent(item.name) and not _ALSO_REACTS.fullmatch(item.name.lower()):
+            return "solvent"
         if item.tag == "SOLVENT" and not sorts.is_solvent(item.name) and item.has("mmol") and not item.has("mL"):
             return _guess_role(item)
         if item.tag == "SOLVENT" and item.has("equiv") and not item.has("mL"):
@@ -112,6 +123,12 @@ def give_roles(passage: Passage, draft: Draft, items: list[Item]) -> int:
         if item.key == "diisopropylamine" and any(_LITHIUM_BASE.search(each.name) for each in items):
             item.role = "reagent"
     for item in items:
+        if (
+            item.key in ("aceticacid", "acoh")
+            and sum(each.role == "reactant" for each in items) > 2
+            and item.role == "reactant"
+        ):
+            item.role = "reagent"
         if item.role == "reagent" and item.kind == "reference" and item.has("mmol") and not is_catalytic(item, items):
             item.role = "reactant"
     return workup

@@ -150,7 +150,9 @@ def _parent(text: str, label: Label, latest: Section | None) -> Section | None:
     example = latest.example
     if not label.is_step:
         is_inner = (
-            label.kind in ("method", "procedure", "route", "run") and example.label and "example" in example.label.kind
+            label.kind in ("method", "procedure", "route", "run", "scheme")
+            and example.label
+            and "example" in example.label.kind
         )
         # Numbered methods after a finished example are a series of their own.
         is_apart = label.number.isdigit() and label.kind == "method" and _RESULT.search(text, example.body, example.end)

@@ -47,6 +47,8 @@ def is_indefinite(passage: Passage, item: Item) -> bool:
         or _HAS_SOURCE.search(f"{item.before[-2:]}§{item.after[:20]}")
     ):
         return not re.match(r" (?:solution|layer|phase|extract)", item.after)
+    if item.name.isalpha() and passage.text.startswith(" compound", item.end) and not sorts.is_common(item.name):
+        return True  # "the tetrazolinone compound"
     if before.endswith("corresponding "):
         return not re.search(r"\d", item.name) and (
             sorts.is_family(item.name) or " " not in item.name and len(item.name) < 14

@@ -2,6 +2,7 @@
 
 import re
 
+from chemu.records import sorts
 from chemu.records.drafts import Draft, Item, Section
 from chemu.records.passage import Passage, within
 from chemu.records.types import Status
@@ -10,7 +11,7 @@ _DECLARED = re.compile(
     r"\b(?:prophetic|hypothetical|constructive|(?:paper|thought) (?:example|experiment)|(?:proposed|planned|predicted"
     r"|prospective|theoretical|contemplated) (?:example|synthesis|preparation|procedure|route|experiment))"
     r"|\((?:proposed|planned|predicted|prospective|not (?:performed|carried out))\)"
-    r"|\bno experiment|\b(?:not|never) (?:yet |actually |been )*(?:carried out|performed|conducted|run"
+    r"|\bno (?:such )?experiment|\b(?:not|never) (?:yet |actually |been )*(?:carried out|performed|conducted|run"
     r"|attempted|reduced to practice)\b|yet to be"
 )
 _MAY = re.compile(
@@ -59,9 +60,9 @@ def _denial(passage: Passage, draft: Draft) -> re.Match[str] | None:
     return found[-1] if found and not goes_on else None
 
 
-def _is_declared_prophetic(text: str, section: Section | None) -> bool:
-    return section is not None and bool(
-        _DECLARED.search(text, section.start, section.end) or _is_declared_prophetic(text, section.parent)
+def is_declared_prophetic(passage: Passage, section: Section) -> bool:
+    return bool(
+        section.parent and section.parent.is_prophetic or _DECLARED.search(passage.lower, section.start, section.end)
     )
 
 
@@ -71,6 +72,9 @@ def _has_failed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
         each
         for each in weighed
         if not _AIM.search(each.before)
+        and not (
+            each.kind == "generic" and any(sorts.is_a(other.name, each.name) for other in draft.with_role("reactant"))
+        )
         and not any(each.keys & other.keys for other in draft.inputs if other.is_measured)
     ]
     if any(each.origin.is_specific or re.search(r"g[ia]ve|afford|yield|obtain|provid", each.before) for each in made):
@@ -129,7 +133,7 @@ def _is_proposed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
 
 
 def find_status(passage: Passage, draft: Draft) -> Status:
-    if _is_declared_prophetic(passage.lower, draft.section):
+    if draft.section.is_prophetic:
         return "prophetic"
     weighed = [
         each for each in draft.products if (each.yield_percent.value if each.yield_percent else each.is_measured)

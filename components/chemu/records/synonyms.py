@@ -4,6 +4,7 @@ import re
 
 from chemu.chemistry.dictionary import dictionary_smiles
 from chemu.records.drafts import name_key
+from chemu.records.sorts import is_workup_aid
 from chemu.records.words import remembered
 
 _HALOALKANE = re.compile(r"(?:1(?=.*(?:prop|but)))?(chlor|brom|iod)o(meth|eth|prop|but)ane")
@@ -44,3 +45,9 @@ def common_key(name: str) -> str:
         name = f"{haloalkane[2]}yl {haloalkane[1]}ide"
     name = _SPELLINGS.get(key, name)
     return dictionary_smiles(name) or name_key(name)
+
+
+@remembered
+def is_trade_name(name: str) -> bool:
+    """A word in capitals that is no known abbreviation, such as the maker of a column."""
+    return name.isalpha() and name.isupper() and len(name) > 4 and not (dictionary_smiles(name) or is_workup_aid(name))

@@ -27,7 +27,8 @@ _COLUMNS = {
         r"^(?:run|entry|ex(?:ample|pt?|periment)?|no|#|cpd|(?:comp(?:oun)?d|example|ex|run)\.? (?:no|#))\b\.?"
         r"(?: ?no\.?)?$|^#$"
     ),
-    "product": r"product|obtained|formed|prepared|made|target|^(?:compound|(?:chemical |compound |iupac )?name)$",
+    "product": r"product|(?:obtained|formed|prepared|made)(?! from)|target|"
+    r"^(?:compound|(?:chemical |compound |iupac )?name)$",
     "solvent": r"solvent|medium",
     "reagent": r"catalyst|base|ligand|additive|oxidant|reductant",
     "reactant": r"starting|substrate|reactant|reagent|precursor|\bsm\b|used|from|agent|partner",

@@ -41,8 +41,9 @@ _HOPED_FOR = re.compile(
 )
 _STEPS = re.compile(r"\b(?:over|for|in|across|from|,) ?(?:the |both )?(\w+)[ -](?:steps|stages)\b|\b(\w+)-step yield")
 _EE = re.compile(
-    r"(?<![\d.])(\d+(?:\.\d+)?) ?% ?(?:e\.? ?e\b|enantiomeric excess)|(?:\be\.? ?e\b\.?|enantiomeric excess)"
-    r"(?:[ :=>]|of|was|is)*(\d+(?:\.\d+)?) ?%"
+    r"(?=[\de])(?:(?<![\d.])(\d+(?:\.\d+)?) ?% ?(?:e\.? ?e\b|enantiomeric excess)|(?:\be\.? ?e\b\.?"
+    r"|enantiomeric excess)"
+    r"(?:[ :=>]|of|was|is)*(\d+(?:\.\d+)?) ?%)"
 )
 _RATIO = r"(>? ?\d+(?:\.\d+)? ?: ?\d+(?:\.\d+)?)"
 _DR = re.compile(rf"{_RATIO} ?d\.?r\b|(?:\bd\.?r\b\.?|diastereomeric ratio)(?:[ :=]|of|was|is)*{_RATIO}")
@@ -89,7 +90,8 @@ def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: boo
     if owner and owner.kind not in ("vague", "generic"):
         return False
     return tagged or bool(
-        _MASS_BEFORE.search(before)
+        re.search(r"\b(?:first|former) in $", before)
+        or _MASS_BEFORE.search(before)
         or _YIELD_BEFORE.search(before)
         and not re.match(r" [A-Za-z]", after)
         or "respectively" in passage.text[share.end : min(end, share.end + 80)]
@@ -129,7 +131,11 @@ def _nearest(passage: Passage, offset: int, mentions: list[Item]) -> Item:
 def _qualifiers(passage: Passage, share: Quantity | None, mention: Item, end: int) -> tuple[str, ...]:
     anchor = share.start if share else mention.start
     start, stop = passage.sentence_at(anchor)
-    near = passage.text[max(start, anchor - 40) : min(stop, anchor + 45)] if share else passage.text[start:end]
+    near = (
+        passage.text[max(start, anchor - 40) : min(stop, anchor + 45)]
+        if share
+        else passage.text[max(start, anchor - 1000) : min(end, anchor + 1000)]
+    )
     found = []
     if (
         re.search(r"crude (?:\w+ )?$", passage.text_before(mention.start, 20))

@@ -64,6 +64,8 @@ def _is_row(line: str) -> bool:
     line = _without_number(line)
     if line.count("\t") == 1 and (found := heading(line)) and line.find("\t") - found[0].end in (0, 1):
         return False  # the tab only sets a label off
+    if line.count("\t") == 1 and ":\t" in line:
+        return False  # or a field's value
     has_borders = "\t" in line or line.count(" & ") > 1 or line.count("|") > 1
     return has_borders or ("   " in line and len(_COLUMN_GAP.findall(line)) > 1)
 
