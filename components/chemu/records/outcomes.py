@@ -203,7 +203,7 @@ def is_product(item: Item, may_come_out: bool) -> bool:
     follows_result = (
         item.previous
         and head_of(item.previous).use in ("product", "recovered")
-        or re.fullmatch(r"[^§]*followed by ", item.before)
+        or bool(re.fullmatch(r"[^§]*followed by ", item.before))
     )
     return item.is_specific and has_yield(item) and (follows_result or not _reads_as_input(item))
 

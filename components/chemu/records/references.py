@@ -90,8 +90,8 @@ class Index:
             and (found := self._find_compound(mention, here, self._made))
         ):
             return found[0]
-        if section is None and len(made := {each for each, _ in self._made.get(mention.key, ())} - {here}) == 1:
-            return made.pop()
+        if section is None and len(makers := {each for each, _ in self._made.get(mention.key, ())} - {here}) == 1:
+            return makers.pop()
         return _step_of(section, inner[0].key[1]) if section and inner else section
 
     def _find_compound(

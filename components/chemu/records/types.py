@@ -195,7 +195,7 @@ def _distinct(values: Iterable[str | None]) -> list[str]:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Amount):
+    if isinstance(value, Quantity):
         return value._asdict()
     if isinstance(value, tuple):
         return [_plain(each) for each in value]
