@@ -106,7 +106,7 @@ class LlmAnnotator:
         raise _NoAnswer(f"the reply is not the JSON that was asked for: {reply.content[:80]!r}", replies)
 
     def _converse(self, text: str, examples: Sequence[Labelled]) -> Answer:
-        task, entities = self._task, []
+        task, entities = self._task, list[dict[str, str]]()
         messages = [_turn("system", task.prompt("system"))]
         messages += [turn for example in examples for turn in self._demonstration(example)]
         if not self._ask(messages, task.prompt("detect", text=text), "detect")[0]:

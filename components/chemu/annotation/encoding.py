@@ -48,7 +48,7 @@ def encoder_pipeline(model: str, language: str) -> Language:
     transformer = nlp.add_pipe("transformer", config={"model": {"@architectures": _ARCHITECTURE, "name": model}})
     try:
         transformer.model.initialize()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise ValueError(f"--model {model} is neither a pipeline nor an encoder that can be loaded: {error}") from None
     return nlp
 

@@ -69,9 +69,10 @@ class Project:
 
     def rule_annotator(self) -> RuleAnnotator | None:
         """With the rules that the seeds came from."""
-        saved = self.store.fact("rules")
-        rules = saved and [Rule(**rule) for rule in saved["rules"]]
-        return rules and RuleAnnotator(saved["name"], rules, saved["parser"], self.task.language)
+        if not (saved := self.store.fact("rules")):
+            return None
+        rules = [Rule(**rule) for rule in saved["rules"]]
+        return RuleAnnotator(saved["name"], rules, saved["parser"], self.task.language)
 
     def seed(self, name: str, rules: list[Rule], count: int) -> None:
         """Does nothing where the same was done last time, so that a workflow can be run again."""

@@ -38,9 +38,7 @@ class Rule(NamedTuple):
 
 
 def _list_of(kind: type, value: Any, name: str) -> list[Any]:
-    if not isinstance(value, list) or not all(
-        isinstance(each, kind) and (kind is dict or each.strip()) for each in value
-    ):  # type: ignore[attr-defined]
+    if not isinstance(value, list) or not all(isinstance(each, kind) and str(each).strip() for each in value):
         raise ValueError(f'"{name}" must be a list of {"objects" if kind is dict else "texts"}')
     return value
 

@@ -149,9 +149,8 @@ class FineTunedStudent(Student):
         examples = [self._example(sentence) for sentence in sentences]
         batches = _batches([len(example) for example in examples], self.options)
         rate = min(_RATE_TIMES_WIDTH / self.encoder.width, 0.002)
-        optimizer = Adam(
-            warmup_linear(rate, math.ceil(len(batches) / 16), len(batches) + 1), L2=0.01, use_averages=False
-        )
+        schedule: Any = warmup_linear(rate, math.ceil(len(batches) / 16), len(batches) + 1)
+        optimizer = Adam(schedule, L2=0.01, use_averages=False)
         for batch in _shown(batches):
             optimizer.step_schedules()
             update(self._nlp, [examples[index] for index in batch], optimizer)
