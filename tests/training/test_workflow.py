@@ -134,6 +134,13 @@ def test_distillation_and_a_second_run_that_trains_nothing(project):
     assert trained_files() == before
 
 
+@pytest.mark.parametrize("setting", ["parent", "student"])
+def test_a_mistyped_model_stops_the_run_at_the_start(project, setting):
+    project.settings["distillation"][setting] = "typo"
+    with pytest.raises(ValueError, match="has no 'typo'"):
+        steps.check(project)
+
+
 def test_an_unknown_student_is_named(project):
     with pytest.raises(ValueError, match="has no 'huge'. Choose from small"):
         steps.distil(project, ["huge"])

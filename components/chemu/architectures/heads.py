@@ -4,6 +4,7 @@ A head answers questions about tokens with probabilities. In training the questi
 head returns its loss on each: a CRF's gradient does not follow from probabilities alone.
 """
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -77,6 +78,10 @@ def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
 @contextmanager
 def _one_thread() -> Iterator[None]:
     """A head's tensors are small, and torch's threads would spin on cores that the encoder is using."""
+    if threading.current_thread() is not threading.main_thread():
+        # New threads inherit the count that was set last.
+        yield
+        return
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

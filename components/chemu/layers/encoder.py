@@ -1,6 +1,7 @@
 """Any Hugging Face encoder, as a function from windows of piece ids to vectors."""
 
 import json
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -20,6 +21,8 @@ _BATCH_PIECES = {"cpu": 512, "cuda": 32_768}
 _LENGTH_STEP = 16
 # Windows handed to the runtime at once: enough to keep every core busy, and a bound on memory.
 _QUEUED = 128
+# `no_init_weights` patches torch for all threads, and two at once would leave it patched.
+_BUILDING = threading.Lock()
 
 
 class Encoder(torch.nn.Module):
@@ -48,7 +51,7 @@ class Encoder(torch.nn.Module):
         from transformers.initialization import no_init_weights
 
         settings = transformers.AutoConfig.for_model(**json.loads(config))
-        with no_init_weights():
+        with _BUILDING, no_init_weights():
             return cls(transformers.AutoModel.from_config(settings, dtype=torch.float32), **special_ids)
 
     @property

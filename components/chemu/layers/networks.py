@@ -4,6 +4,8 @@ from typing import Any
 
 import torch
 
+_ROBERTA_KIN = ("roberta", "xlm-roberta", "camembert", "mpnet", "longformer")
+
 
 def is_plain_bert(config: Any) -> bool:
     """Whether its layers are BERT's, which can be pruned, and run through OpenVINO."""
@@ -11,8 +13,8 @@ def is_plain_bert(config: Any) -> bool:
 
 
 def first_position(config: Any) -> int:
-    """RoBERTa counts positions on from its padding's id."""
-    return config.pad_token_id + 1 if "roberta" in config.model_type else 0
+    """RoBERTa and its kin count positions on from their padding's id."""
+    return config.pad_token_id + 1 if config.model_type in _ROBERTA_KIN else 0
 
 
 def longest_input(config: Any) -> int:

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakSet
 
 import numpy
 import torch
@@ -27,6 +28,7 @@ class Job:
 
     def __init__(self, request: Any, length: int, receive: Callable[[numpy.ndarray], None]) -> None:
         self._open: tuple[Any, int, Callable[[numpy.ndarray], None]] | None = request, length, receive
+        _JOBS.add(self)
 
     def finish(self) -> None:
         if parts := self._open:
@@ -34,6 +36,19 @@ class Job:
             request.wait()
             receive(request.get_output_tensor().data[0, :length])
             self._open = None
+
+
+_JOBS: WeakSet[Job] = WeakSet()
+
+
+def _finish_jobs() -> None:
+    """A forked process would wait in vain for its parent's threads."""
+    for job in _JOBS.copy():
+        job.finish()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_finish_jobs)
 
 
 class Runtime:

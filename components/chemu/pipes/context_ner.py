@@ -5,7 +5,6 @@ each tag ("O", "B-SOLVENT", "I-SOLVENT" ...) with an array of its probability at
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
 from typing import Any
 
 import numpy
@@ -14,6 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
+from thinc.api import Optimizer
 
 from chemu import results, scoring
 from chemu.architectures.heads import Head, Question
@@ -57,6 +57,19 @@ def _questions(doc: Doc) -> list[Question]:
     return questions
 
 
+def _one_ahead(batches: Iterator[list[Doc]]) -> Iterator[list[Doc]]:
+    """A batch that fails does not take the one before it along."""
+    held = next(batches, None)
+    while held:
+        try:
+            following = next(batches, None)
+        except Exception:
+            yield held
+            raise
+        yield held
+        held = following
+
+
 class ContextTagger(HeadPipe):
     @property
     def labels(self) -> tuple[str, ...]:
@@ -71,8 +84,14 @@ class ContextTagger(HeadPipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Draws one batch ahead, so that the encoder works on that while Python works on this."""
-        for batch, _ in pairwise(chain(minibatch(stream, batch_size), [[]])):
+        batches = minibatch(stream, batch_size)
+        for batch in _one_ahead(batches) if batch_size > 1 else batches:
             yield from super().pipe(batch, batch_size=batch_size)
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        # It was fitted to the old weights.
+        self.cfg.pop("calibration", None)
+        super().finish_update(sgd)
 
     def predict(self, docs: Iterable[Doc]) -> list[TagProbabilities]:
         batch = [(doc, _questions(doc)) for doc in docs]

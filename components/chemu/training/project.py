@@ -36,6 +36,10 @@ class Project:
             raise ValueError(f"There is no profile {self.profile!r}. Choose from {', '.join(profiles)}.")
         return Config().from_disk(profiles[self.profile])
 
+    @property
+    def distils(self) -> bool:
+        return "distillation" in self.settings
+
     def section(self, name: str) -> dict[str, Any]:
         if name not in self.settings:
             raise ValueError(f"The {self.profile} profile has no [{name}] section.")

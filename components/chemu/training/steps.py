@@ -20,7 +20,7 @@ from chemu.training.corpus import write_corpus
 from chemu.training.files import save_pipeline, write_json
 from chemu.training.fine_tuning import stage_config
 from chemu.training.project import Project
-from chemu.training.students import student_run
+from chemu.training.students import student_plan, student_run
 from chemu.training.texts import read_texts
 
 
@@ -43,10 +43,12 @@ def check(project: Project) -> None:
         read_blurb(project.path("blurb"))
     if project.post_training.deepspeed and not find_spec("deepspeed"):
         raise ValueError(f"The {project.profile} profile uses DeepSpeed: install it with pip install '.[train]'.")
-    stages = [
-        *project.stages().values(),
-        *(teacher.member_stages(project).values() if "teacher" in project.settings else ()),
-    ]
+    stages = list(project.stages().values())
+    if project.distils:
+        chosen = project.section("distillation")
+        project.choose("teacher", [chosen["parent"]])
+        stages += teacher.member_stages(project).values()
+        stages += (student_plan(project, name)[1] for name in (chosen["student"], *project.section("students")))
     for stage in stages:
         stage_config(project.configs, stage, "", 1)
     for name in sorted({project.post_training.encoder, *(stage.encoder for stage in stages)} - {""}):
@@ -117,19 +119,25 @@ def ensemble(project: Project) -> None:
 
 
 def teach(project: Project, names: Sequence[str] = ()) -> None:
-    teacher.member_runs(project, names)
+    if project.distils:
+        teacher.member_runs(project, names)
 
 
 def label(project: Project) -> None:
-    teacher.taught_shards(project)
+    if project.distils:
+        teacher.taught_shards(project)
 
 
 def distil(project: Project, names: Sequence[str] = ()) -> None:
-    for name in project.choose("students", names):
+    for name in project.choose("students", names) if project.distils else ():
         student_run(project, name)
 
 
 def adopt_student(project: Project) -> None:
+    """Without a teacher, the pipeline is one model that learns from the gold data alone."""
+    if not project.distils:
+        train(project)
+        return
     run = student_run(project, project.section("distillation")["student"])
     student = spacy.load(run / "model", config={"components.transformer.model.precision": "int8"})
     nlp = assemble(student, project.corpus("train"))

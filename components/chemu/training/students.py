@@ -14,6 +14,7 @@ from chemu.training.pruning import prune
 from chemu.training.teacher import member_run, student_texts, taught_shards
 
 _PRUNING_TEXTS = 100
+_SHAPE = ("layers", "heads", "feed_forward")
 
 
 def _pruned_encoder(project: Project, **shape: Any) -> Path:
@@ -35,13 +36,22 @@ def _pruned_encoder(project: Project, **shape: Any) -> Path:
     return folder
 
 
+def student_plan(project: Project, name: str) -> tuple[dict[str, Any], Stage]:
+    """What is kept of the parent's encoder, and how it is then trained."""
+    project.choose("students", [name])
+    settings = dict(project.section("students")[name])
+    if missing := set(_SHAPE) - set(settings):
+        raise ValueError(f"[students.{name}] needs {', '.join(sorted(missing))}.")
+    return {key: settings.pop(key) for key in _SHAPE}, Stage(**settings)
+
+
 def student_run(project: Project, name: str) -> Path:
     """Trained now unless it is finished. An epoch is the gold texts and the next shard of the teacher's."""
-    settings = dict(project.section("students")[name])
-    encoder = _pruned_encoder(project, **{key: settings.pop(key) for key in ("layers", "heads", "feed_forward")})
+    shape, stage = student_plan(project, name)
+    encoder = _pruned_encoder(project, **shape)
     return fine_tune(
         f"student-{name}",
-        Stage(**settings),
+        stage,
         encoder=str(encoder),
         train=student_texts(project)[0],
         dev=project.corpus("dev"),
