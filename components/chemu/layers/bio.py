@@ -48,12 +48,12 @@ def best_valid_tags(probabilities: numpy.ndarray) -> numpy.ndarray:
     return tags
 
 
-def decode(probabilities: numpy.ndarray) -> list[tuple[int, int, int, float]]:
+def decode(probabilities: numpy.ndarray, tags: numpy.ndarray | None = None) -> list[tuple[int, int, int, float]]:
     """Spans with a probability each: that of its least certain tag, the tag after its end included.
 
     The tags of one span are right or wrong together, so their product would understate long names.
     """
-    tags = best_valid_tags(probabilities)
+    tags = best_valid_tags(probabilities) if tags is None else tags
     chosen = probabilities[numpy.arange(len(tags)), tags]
     spans = []
     for start, end, label in spans_of(tags):

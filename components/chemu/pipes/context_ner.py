@@ -2,30 +2,39 @@
 
 It sets `doc.ents` and `span._.score`, and leaves `doc._.tag_probabilities` for an ensemble to vote on: the name of
 each tag ("O", "B-SOLVENT", "I-SOLVENT" ...) with an array of its probability at every token.
+
+`mend_edges` avoids spans that have unmatched brackets, end in a hyphen or comma, or touch the span before them.
 """
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy
-from spacy.attrs import IDX, LENGTH
+from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH
 from spacy.language import Language
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
+from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
 from chemu import results, scoring
 from chemu.architectures.heads import Head, Question
 from chemu.layers import bio
+from chemu.layers.mending import Shapes, mend
 from chemu.pipes.head_pipe import GetExamples, HeadPipe, locate
 from chemu.schema import Mention
+from chemu.text.normal_form import DASHES
 from chemu.text.passages import procedure_passages
 from chemu.text.windows import plan_windows
 
 # Tokens that a head sees at once. Nearly every procedure is shorter.
 _STRETCH = 4096
 _SOFT_TAGS = "soft tags"
+_OPENING, _CLOSING, _DANGLING = (
+    numpy.array([*map(get_string_id, marks)], dtype="uint64") for marks in ("([{（［", ")]}）］", f",，/{DASHES}")
+)
 
 Doc.set_extension("tag_probabilities", default=None, force=True)
 TagProbabilities = dict[str, numpy.ndarray]
@@ -45,9 +54,13 @@ def _character_bounds(doc: Doc) -> tuple[numpy.ndarray, numpy.ndarray]:
     return starts, starts + lengths
 
 
-def _questions(doc: Doc) -> list[Question]:
+def _word_starts(doc: Doc) -> numpy.ndarray:
     starts, ends = _character_bounds(doc)
-    word_starts = starts > numpy.concatenate([[-1], ends[:-1]])
+    return starts > numpy.concatenate([[-1], ends[:-1]])
+
+
+def _questions(doc: Doc) -> list[Question]:
+    word_starts = _word_starts(doc)
     questions = []
     for passage in procedure_passages(doc):
         for window in plan_windows(passage.sentence_starts.tolist(), len(passage.tokens), size=_STRETCH, overlap=0):
@@ -71,6 +84,10 @@ def _one_ahead(batches: Iterator[list[Doc]]) -> Iterator[list[Doc]]:
 
 
 class ContextTagger(HeadPipe):
+    def __init__(self, vocab: Vocab, model: Head, name: str, *, mend_edges: bool = False) -> None:
+        super().__init__(vocab, model, name)
+        self.mend_edges = mend_edges
+
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.cfg.get("labels", ()))
@@ -106,7 +123,7 @@ class ContextTagger(HeadPipe):
 
     def set_annotations(self, docs: Iterable[Doc], tables: list[TagProbabilities]) -> None:
         for doc, table in zip(docs, tables, strict=True):
-            set_entities(doc, table, self.cfg.get("calibration"))
+            set_entities(doc, table, mend_edges=self.mend_edges, calibration=self.cfg.get("calibration"))
 
     def lessons(self, example: Example) -> list[Question]:
         gold = [Mention.of(span) for span in example.reference.ents]
@@ -149,16 +166,30 @@ def is_taught(doc: Doc) -> bool:
     return results.is_stored(doc, _SOFT_TAGS)
 
 
-def set_entities(doc: Doc, probabilities: TagProbabilities, calibration: list[float] | None = None) -> None:
+def _shapes(doc: Doc) -> Shapes:
+    orths = doc.to_array(ORTH)[:, None]
+    opens, closes, dangles = ((orths == marks).any(axis=1) for marks in (_OPENING, _CLOSING, _DANGLING))
+    gap_or_dangling = opens | dangles | doc.to_array(IS_SPACE).astype(bool)
+    # A line may wrap after a hyphen, so the gap there must not count.
+    attached = ~_word_starts(doc) & ~numpy.roll(gap_or_dangling, 1)
+    return Shapes(opens.astype(int) - closes, opens | dangles, attached)
+
+
+def set_entities(
+    doc: Doc, probabilities: TagProbabilities, *, mend_edges: bool, calibration: list[float] | None = None
+) -> None:
     """Decode tag probabilities into the Doc. `calibration` is a slope and an intercept for the scores' log odds."""
     labels = [tag[2:] for tag in probabilities if tag.startswith("B-")]
     table = numpy.stack([probabilities[tag] for tag in _tags(labels)], axis=1)
     starts, ends = _character_bounds(doc)
-    scores = {
-        Mention(int(starts[tokens[start]]), int(ends[tokens[end - 1]]), labels[label]): score
-        for tokens, _ in procedure_passages(doc)
-        for start, end, label, score in bio.decode(table[tokens])
-    }
+    shapes, scores = _shapes(doc) if mend_edges else None, {}
+    for tokens, _ in procedure_passages(doc):
+        rows = table[tokens]
+        tags = bio.best_valid_tags(rows)
+        if shapes:
+            mend(tags, rows, Shapes(*(column[tokens] for column in shapes)))
+        for start, end, label, score in bio.decode(rows, tags):
+            scores[Mention(int(starts[tokens[start]]), int(ends[tokens[end - 1]]), labels[label])] = score
     if calibration:
         shifted = numpy.polyval(calibration, log_odds(numpy.array([*scores.values()])))
         scores = dict(zip(scores, (1 / (1 + numpy.exp(-shifted))).tolist(), strict=True))
@@ -170,8 +201,8 @@ def set_entities(doc: Doc, probabilities: TagProbabilities, calibration: list[fl
     "context_ner",
     requires=["doc._.trf_data"],
     assigns=["doc.ents", "token.ent_iob", "token.ent_type", "doc._.tag_probabilities"],
-    default_config={"model": {"@architectures": "chemu.LinearTagger.v1"}},
+    default_config={"model": {"@architectures": "chemu.LinearTagger.v1"}, "mend_edges": False},
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
-def make_context_ner(nlp: Language, name: str, model: Head) -> ContextTagger:
-    return ContextTagger(nlp.vocab, model, name)
+def make_context_ner(nlp: Language, name: str, model: Head, mend_edges: bool) -> ContextTagger:
+    return ContextTagger(nlp.vocab, model, name, mend_edges=mend_edges)

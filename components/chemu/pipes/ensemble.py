@@ -60,8 +60,9 @@ class Ensemble:
         own_encodings = [doc._.trf_data for doc in docs]
         voters = [(member, member.get_pipe("transformer").predict(docs).doc_data) for member in self.members]  # type: ignore[attr-defined]
         tags += [_ask(member, "context_ner", docs, encodings) for member, encodings in voters]
+        tagger = self.nlp.get_pipe("context_ner") if self.nlp.has_pipe("context_ner") else None
         for doc, *votes in zip(docs, *tags, strict=True):
-            set_entities(doc, _mean(votes))
+            set_entities(doc, _mean(votes), mend_edges=getattr(tagger, "mend_edges", False))
         if all(results.is_stored(doc, "relations") for doc in docs):
             links = [_ask(nlp, "relations", docs, encodings) for nlp, encodings in [*voters, (self.nlp, own_encodings)]]
             for doc, *votes in zip(docs, *links, strict=True):

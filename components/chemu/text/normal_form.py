@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+DASHES = "-‐‑‒–—―−﹣"
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
 # USPTO text before 2001 spells symbols out between stops.
@@ -20,7 +21,7 @@ _SPELLED = dict(zip(_GREEK.split(), "αβγδεζηθκλμνξπρστφχψω"
 SPELLED_SYMBOL = rf"\.(?:{'|'.join(map(re.escape, _SPELLED))})\."
 
 _FOLDED = str.maketrans(
-    dict.fromkeys("‐‑‒–—―−﹣", "-")
+    dict.fromkeys(DASHES, "-")
     | dict.fromkeys("′‘’ʹʼ´`", "'")
     | dict.fromkeys("“”", '"')
     | dict.fromkeys("º˚", "°")

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import spacy
@@ -13,14 +12,10 @@ from chemu.training.assembly import f1_scores, predictions
 from chemu.training.calibration import judged_scores, reliability
 from chemu.training.files import write_json
 from chemu.training.project import Project
-from chemu.training.students import student_run
+from chemu.training.students import load_student, student_run
 from chemu.training.teacher import load_teacher, member_runs, member_stages
 
 _SCORE_EDGES = (0.5, 0.7, 0.85, 0.95, 0.99)
-
-
-def _load(folder: Path, precision: str) -> Language:
-    return spacy.load(folder, config={"components.transformer.model.precision": precision})
 
 
 def _models(project: Project) -> Iterator[tuple[str, Language]]:
@@ -29,9 +24,12 @@ def _models(project: Project) -> Iterator[tuple[str, Language]]:
         yield f"member {name}", spacy.load(run / "model")
     yield "teacher", load_teacher(runs)
     for name in project.section("students"):
-        yield f"student {name}", _load(student_run(project, name) / "model", "int8")
+        yield f"student {name}", load_student(student_run(project, name))
     for precision in sorted(set(map(cpu_precision, PRECISIONS))):
-        yield f"pipeline {precision}", _load(project.pipeline, precision)
+        yield (
+            f"pipeline {precision}",
+            spacy.load(project.pipeline, config={"components.transformer.model.precision": precision}),
+        )
 
 
 def _measure(project: Project, nlp: Language) -> dict[str, Any]:

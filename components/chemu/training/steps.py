@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-import spacy
 import transformers
 
 from chemu.formats.blurb import read_blurb
@@ -20,7 +19,7 @@ from chemu.training.corpus import write_corpus
 from chemu.training.files import save_pipeline, write_json
 from chemu.training.fine_tuning import stage_config
 from chemu.training.project import Project
-from chemu.training.students import student_plan, student_run
+from chemu.training.students import load_student, student_plan, student_run
 from chemu.training.texts import read_texts
 
 
@@ -139,8 +138,7 @@ def adopt_student(project: Project) -> None:
         train(project)
         return
     run = student_run(project, project.section("distillation")["student"])
-    student = spacy.load(run / "model", config={"components.transformer.model.precision": "int8"})
-    nlp = assemble(student, project.corpus("train"))
+    nlp = assemble(load_student(run), project.corpus("train"))
     calibrate(nlp, teacher.student_texts(project)[1])
     save_pipeline(nlp, project.pipeline)
 

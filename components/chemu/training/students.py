@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import spacy
+from spacy.language import Language
 from transformers import AutoTokenizer
 
 from chemu.training.files import fingerprint
@@ -59,3 +60,9 @@ def student_run(project: Project, name: str) -> Path:
         configs=project.configs,
         runs=project.folder / "models",
     )
+
+
+def load_student(run: Path) -> Language:
+    """With the settings that it is shipped with."""
+    settings = {"components.transformer.model.precision": "int8", "components.context_ner.mend_edges": True}
+    return spacy.load(run / "model", config=settings)
