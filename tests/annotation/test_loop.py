@@ -140,3 +140,14 @@ def test_a_simulation_compares_with_random_and_goes_on_from_its_folder(annotate,
     assert all(row["curve"][0][0] < row["curve"][1][0] for row in rows)
     assert Path("out/simulation.html").read_text().count("<svg") == 2
     assert annotate(*arguments, "--strategies", "entropy") == output
+
+
+def test_self_training_changes_the_student_and_stores_none_of_its_labels(annotate, seeded, quick, exported):
+    weights = Path(seeded, "pipeline/context_ner/model")
+    annotate("train", seeded, *quick)
+    plain, labels = weights.read_bytes(), exported()
+    annotate("train", seeded, "--self-train")
+    assert weights.read_bytes() != plain
+    assert exported() == labels
+    annotate("train", seeded, "--no-self-train")
+    assert weights.read_bytes() == plain

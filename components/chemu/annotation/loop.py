@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from chemu import scoring
 from chemu.annotation.acquisition import acquire
+from chemu.annotation.self_training import final_student
 from chemu.annotation.sentences import Labelled
 from chemu.annotation.settings import LoopOptions
 from chemu.annotation.store import SEEDS, Answer, Store
@@ -28,21 +29,26 @@ class Point(NamedTuple):
 
 
 def student_counts(
-    store: Store, trainer: Trainer, train: Sequence[Labelled], test: Sequence[Labelled]
+    store: Store, trainer: Trainer, train: Sequence[Labelled], test: Sequence[Labelled], pool: Sequence[str] = ()
 ) -> dict[str, scoring.Counts]:
     """Remembered for as long as the labels and the options stay the same."""
     if not test:
         return {}
-    name = f"score {trainer.fingerprint(train, test)}"
+    name = f"score {trainer.fingerprint(train, test, *filter(None, [pool]))}"
     if store.fact(name) is None:
-        counts = trainer.train(train).score(test) if train else scoring.count(((), each.mentions) for each in test)
+        counts = (
+            final_student(trainer, train, pool).score(test)
+            if train
+            else scoring.count(((), each.mentions) for each in test)
+        )
         store.set_fact(name, {label: vars(each) for label, each in counts.items()})
     return {label: scoring.Counts(**each) for label, each in store.fact(name).items()}
 
 
 def point_after(round: int, store: Store, trainer: Trainer, test: Sequence[Labelled]) -> Point:
     items = store.labelled(round)
-    counts = student_counts(store, trainer, [item.labelled for item in items], test)
+    pool = store.unchosen(round) if trainer.options.self_train else ()
+    counts = student_counts(store, trainer, [item.labelled for item in items], test, pool)
     return Point(round, len(items), sum(item.tokens for item in items), counts)
 
 

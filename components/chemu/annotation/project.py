@@ -10,6 +10,7 @@ from chemu.annotation.encoding import FrozenEncoder
 from chemu.annotation.loop import Annotator
 from chemu.annotation.rules import Rule, RuleAnnotator
 from chemu.annotation.seeding import propose_seeds
+from chemu.annotation.self_training import final_student
 from chemu.annotation.settings import LlmOptions, LoopOptions, StudentOptions
 from chemu.annotation.store import FILE, Store
 from chemu.annotation.student import Trainer
@@ -85,9 +86,10 @@ class Project:
     def save_student(self) -> Path:
         """The student of all labels so far, unless that is the one which is saved."""
         labelled = [item.labelled for item in self.store.labelled(self.store.last_round)]
-        folder, wanted = self.store.folder / "pipeline", [self.trainer.fingerprint(labelled), self.task.language]
+        pool = self.store.unchosen(self.store.last_round) if self.student.self_train else ()
+        folder, wanted = self.store.folder / "pipeline", [self.trainer.fingerprint(labelled, pool), self.task.language]
         if not folder.exists() or self.store.fact("student") != wanted:
-            nlp = self.trainer.train(labelled).pipeline()
+            nlp = final_student(self.trainer, labelled, pool).pipeline()
             self.store.set_fact("student", None)
             save_pipeline(nlp, folder)
             self.store.set_fact("student", wanted)

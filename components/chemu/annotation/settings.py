@@ -46,6 +46,10 @@ class LoopOptions(Options):
 class StudentOptions(Options):
     model: str = _option("en_chemu_trf", "the encoder to start from: a Hugging Face one, or a pipeline of this library")
     fine_tune: bool = _option(False, "train the encoder too: slow without a GPU")
+    # Left out of the fingerprint, since it changes no choice of the loop.
+    self_train: bool = field(
+        default=False, repr=False, metadata={"help": "learn also from the pool's sentences that the student is sure of"}
+    )
     epochs: int = _option(8, "passes over the labelled sentences", least=1)
     min_steps: int = _option(150, "with few sentences, epochs are added to reach this many updates", least=0)
     lstm_width: int = _option(64, "of each direction of the BiLSTM", least=1, most=4096)

@@ -87,10 +87,11 @@ class Simulation:
         return store
 
     def curve(self, run: Run, loop: LoopOptions, score_every: int) -> Iterator[Point]:
-        """Strategies that need no student are scored only every so many rounds, which saves training one."""
+        """Where scoring takes a student that the loop does not train anyway, it is done only every so many rounds."""
         annotator = gold_annotator(self.gold, self.labels, run.noise, run.seed)
         store, options = self._store(run, loop), replace(loop, strategy=run.strategy)
-        trainer, step = self._trainer(run.seed), 1 if run.strategy in UNCERTAINTIES else score_every
+        trainer = self._trainer(run.seed)
+        step = 1 if run.strategy in UNCERTAINTIES and not self.options.self_train else score_every
         for round in run_loop(store, trainer, annotator, options):
             is_last = round == store.last_round and not store.pool()
             if round == SEEDS or is_last or (loop.rounds - round) % step == 0:

@@ -156,6 +156,11 @@ class Store:
         """What a student learns from after that round."""
         return [item for item in self.items(SEEDS, last_round) if item.labelling]
 
+    def unchosen(self, last_round: int) -> list[str]:
+        """The pool as it was after that round."""
+        rows = self.query("SELECT text FROM sentences WHERE round IS NULL OR round > ? ORDER BY id", last_round)
+        return [text for (text,) in rows]
+
     def held_out(self) -> list[Labelled]:
         return [item.labelled for item in self.items(HELD_OUT, HELD_OUT) if item.labelling]
 

@@ -189,6 +189,6 @@ class Trainer:
             raise ValueError("there is no labelled sentence to learn from")
         return self._train(tuple(sentences))
 
-    def fingerprint(self, *sentences: Sequence[Labelled]) -> str:
+    def fingerprint(self, *sentences: Sequence[Labelled | str]) -> str:
         """Of everything that a student's score depends on."""
         return fingerprint(self.encoder.fingerprint, self.labels, replace(self.options, model=""), sentences)

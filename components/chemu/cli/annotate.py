@@ -91,7 +91,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--strategies", nargs="+", choices=STRATEGIES, default=STRATEGIES, help="beside random (all)")
     add("--noise", nargs="+", type=_share, default=[0.0, 0.25], metavar="SHARE", help="of wrong labels (0 0.25)")
     add("--repeats", type=_count, default=3, metavar="N", help="random seeds, from --random-seed on (%(default)s)")
-    add("--score-every", type=_count, default=1, metavar="N", help="rounds, for k-means and random (%(default)s)")
+    add("--score-every", type=_count, default=1, metavar="N", help="rounds, where it costs training (%(default)s)")
 
     _add_options(steps["run"], "the loop", LoopOptions)
     _add_options(steps["simulate"], "the loop", LoopOptions, without="strategy")
