@@ -57,7 +57,7 @@ def test_names_are_resolved_only_when_read_and_offline_unless_asked(nlp, monkeyp
     asked = []
     monkeypatch.setattr(names, "resolver_for", lambda pubchem: asked.append(pubchem) or names.default_resolver())
     monkeypatch.setattr(Reactions, "may_ask_pubchem", False)
-    doc = nlp(TEXT)
+    doc = nlp(TEXT, disable=["similarity_fix"])
     doc.user_data["chemu.reactions"]["data"]["pubchem"] = True  # as in a Doc that someone else saved
     (reaction,) = doc._.reactions
     assert asked == []

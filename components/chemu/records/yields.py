@@ -12,12 +12,13 @@ _OTHER_MEASURE = (
 )
 _NOT_YIELD_AFTER = re.compile(
     rf"\)? ?(?:chemical(?:ly)? |isomeric |radiochemical |by |of the \w+ was )?(?:{_OTHER_MEASURE}|w/[wv]|v/v|wt"
-    r"|weight|strength|aq|solution|dispersion|[CHNS]\b[,;.]|to \d|in (?:water|oil|mineral))",
+    r"|weight|strength|aq|solution|dispersion|[CHNS]\b[,;.]|to \d|in (?:water|oil|mineral)"
+    r"|(?:was|were|is|being) (?:unreacted|unchanged|starting material))",
     re.IGNORECASE,
 )
 _NOT_YIELD_BEFORE = re.compile(
     rf"(?:\b{_OTHER_MEASURE}(?: excess| rate| ratio)?(?: \([^()]*\))?(?: (?:by|of) (?:the )?\S+(?: acid)?)?"
-    r"|\b[CHNSOF]l?,|gradient|containing|contained)(?:[ :=(>~]|of|was|is|were|being|reached|about|than|greater"
+    r"|\b[CHNSOF]l?,|gradient|containing|contained|\b(?:balance|remainder|rest))(?:[ :=(>~]|of|was|is|were|being|reached|about|than|greater"
     r"|over)*$",
     re.IGNORECASE,
 )
