@@ -154,7 +154,8 @@ def _start(encoder: Any, readings: list[_Reading], alignments: list[Ragged]) -> 
         tables[doc][0, row : row + len(positions)] = vectors[positions]
 
     jobs: list[list[Job]] = [[] for _ in alignments]
-    for reading in readings:
+    # Longest first: the cores finish together, and the runtime seldom changes shape.
+    for reading in sorted(readings, key=lambda reading: -len(reading.ids)):
         jobs[reading.doc].append(encoder.start(reading.ids, partial(keep, reading), among=len(readings)))
     return list(map(_AwaitedData, tables, alignments, jobs))
 

@@ -13,12 +13,10 @@ from spacy.util import minibatch
 
 from chemu.layers.networks import drop_silent_heads, longest_input
 from chemu.layers.precision import cpu_precision, mixed_precision
-from chemu.layers.runtime import Job, Runtime, can_run
+from chemu.layers.runtime import LENGTH_STEP, Job, Runtime, can_run
 
 # Padded pieces in one pass. A CPU is fastest while attention fits its cache.
 _BATCH_PIECES = {"cpu": 512, "cuda": 32_768}
-# Kernels are compiled and cached for each shape, which costs more than a little padding.
-_LENGTH_STEP = 16
 # Windows handed to the runtime at once: enough to keep every core busy, and a bound on memory.
 _QUEUED = 128
 # `no_init_weights` patches torch for all threads, and two at once would leave it patched.
@@ -111,7 +109,7 @@ class Encoder(torch.nn.Module):
 
     def _padded(self, inputs: list[numpy.ndarray]) -> torch.Tensor:
         lengths = numpy.array([len(ids) for ids in inputs])
-        present = numpy.arange(-(-lengths.max() // _LENGTH_STEP) * _LENGTH_STEP) < lengths[:, None]
+        present = numpy.arange(-(-lengths.max() // LENGTH_STEP) * LENGTH_STEP) < lengths[:, None]
         ids = numpy.full(present.shape, self.network.config.pad_token_id or 0)
         ids[present] = numpy.concatenate(inputs)
         # Fused attention is slower on a CPU.

@@ -13,7 +13,7 @@ import torch
 from chemu.layers.networks import is_plain_bert
 
 # Kernels are compiled for each length and kept, which costs more than a little padding.
-_LENGTH_STEP = 8
+LENGTH_STEP = 16
 # Inputs under way at once: enough for two batches of paragraphs, and a bound on memory.
 _MOST_JOBS = 192
 
@@ -80,7 +80,7 @@ class Runtime:
         """Each input runs alone. If it is `among` enough others it gets one core, and otherwise all."""
         threads = torch.get_num_threads()
         key = os.getpid(), threads, threads if among >= threads else 1
-        padded = numpy.full((1, -(-len(ids) // _LENGTH_STEP) * _LENGTH_STEP), -1)
+        padded = numpy.full((1, -(-len(ids) // LENGTH_STEP) * LENGTH_STEP), -1)
         padded[0, : len(ids)] = ids
         with self._lock:
             if key not in self._compiled:

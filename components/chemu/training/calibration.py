@@ -40,7 +40,7 @@ def calibrate(nlp: Language, held_out: list[Annotation]) -> None:
         fitted = 1 / (1 + numpy.exp(-features @ weights))
         curvature = features.T * fitted * (1 - fitted) @ features + _PRIOR * numpy.eye(2)
         weights -= numpy.linalg.solve(curvature, features.T @ (fitted - right) + _PRIOR * (weights - unchanged))
-    tagger.cfg["calibration"] = weights.round(4).tolist()  # type: ignore[attr-defined]
+    tagger.cfg["calibration"] = [round(weight, 4) for weight in weights.tolist()]  # type: ignore[attr-defined]
 
 
 def reliability(scores: numpy.ndarray, right: numpy.ndarray, edges: Iterable[float]) -> list[Bin]:

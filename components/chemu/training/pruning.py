@@ -24,7 +24,7 @@ def _refit(outer: torch.nn.Linear, inputs: torch.Tensor, count: int, size: int) 
         return kept.sort().values
     ridge = _RIDGE * covariance.diag().mean() * torch.eye(len(kept), device=mean.device)
     weight = outer.weight @ torch.linalg.solve(covariance[kept][:, kept] + ridge, covariance[kept]).T
-    outer.bias += outer.weight @ mean - weight @ mean[kept]
+    outer.bias.add_(outer.weight @ mean - weight @ mean[kept])
     outer.weight.zero_()[:, : len(kept)] = weight
     return kept
 
