@@ -18,8 +18,8 @@ _NOT_YIELD_AFTER = re.compile(
 )
 _NOT_YIELD_BEFORE = re.compile(
     rf"(?:\b{_OTHER_MEASURE}(?: excess| rate| ratio)?(?: \([^()]*\))?(?: (?:by|of) (?:the )?\S+(?: acid)?)?"
-    r"|\b[CHNSOF]l?,|gradient|containing|contained|\b(?:balance|remainder|rest))(?:[ :=(>~]|of|was|is|were|being|reached|about|than|greater"
-    r"|over)*$",
+    r"|\b[CHNSOF]l?,|gradient|containing|contained|\b(?:balance|remainder|rest))"
+    r"(?:[ :=(>~]|of|was|is|were|being|reached|about|than|greater|over)*$",
     re.IGNORECASE,
 )
 _YIELD_AFTER = re.compile(
