@@ -17,12 +17,14 @@ def accuracy_against_speed(models: dict[str, Any], rates: dict[str, str]) -> Fig
     for name, figures in models.items():
         place = figures["texts_a_second"], figures["entity"]
         axes.scatter(*place, color=_MARKS[name.split()[0]])
-        axes.annotate(name, place, (0, 5), textcoords="offset points", ha="center", fontsize=8)
+        # The pipeline is one of the students, so their names go to opposite sides.
+        shift, side = (-6, "right") if name.startswith("pipeline") else (6, "left")
+        axes.annotate(name, place, (shift, -3), textcoords="offset points", ha=side, fontsize=8)
     for name, rate in rates.items():
         axes.axvline(float(rate), color="0.4", linestyle=":")
         axes.text(float(rate), 0.02, f" {name}", transform=axes.get_xaxis_transform(), fontsize=8)
     axes.xaxis.set_major_formatter(ScalarFormatter())
-    axes.margins(0.1)
+    axes.margins(0.15, 0.1)
     return figure
 
 
