@@ -8,25 +8,30 @@ import torch
 _FORBIDDEN = -1e4
 
 
-def _forward_backward(emissions: numpy.ndarray, steps: numpy.ndarray) -> tuple[float, numpy.ndarray, numpy.ndarray]:
-    """The log partition, each tag's probability, and how often each step is expected.
+def forward_backward(emissions: torch.Tensor, steps: torch.Tensor, lengths: list[int]) -> tuple[Any, ...]:
+    """For emissions by position, sequence and tag: the summed log partition, each tag's probability, and how often
+    each step is expected.
 
     In NumPy and outside autograd, which would cost more a token than a small encoder does.
     """
-    peaks = emissions.max(axis=1, keepdims=True)
+    scores, moves = (tensor.detach().cpu().double().numpy() for tensor in (emissions, steps.double().exp()))
+    peaks = scores.max(axis=2, keepdims=True)
     # The floor keeps a path open where the one likely tag is forbidden.
-    weights, moves = numpy.exp(numpy.maximum(emissions - peaks, -300)), numpy.exp(steps)
-    before, scales = numpy.zeros((len(weights) + 1, len(moves))), numpy.empty(len(weights))
-    before[0, 0] = 1
+    weights, scales = numpy.exp(numpy.maximum(scores - peaks, -300)), numpy.empty_like(peaks)
+    before = numpy.zeros((len(weights) + 1, *weights.shape[1:]))
+    before[0, :, 0] = 1
     for position, weight in enumerate(weights):
         paths = before[position] @ moves * weight
-        scales[position] = paths.sum()
+        scales[position] = paths.sum(axis=1, keepdims=True)
         before[position + 1] = paths / scales[position]
-    weights /= scales[:, None]
-    after = numpy.ones_like(weights)
+    present = (numpy.arange(len(weights))[:, None] < lengths)[..., None]
+    weights *= present / scales
+    after = numpy.zeros_like(weights)
+    after[numpy.array(lengths) - 1, numpy.arange(len(lengths))] = 1
     for position in range(len(weights) - 1, 0, -1):
-        after[position - 1] = moves @ (weights[position] * after[position])
-    return numpy.log(scales).sum() + peaks.sum(), before[1:] * after, moves * (before[:-1].T @ (weights * after))
+        after[position - 1] += (weights[position] * after[position]) @ moves.T
+    counts = before[:-1].reshape(-1, len(moves)).T @ (weights * after).reshape(-1, len(moves))
+    return ((numpy.log(scales) + peaks) * present).sum(), before[1:] * after, moves * counts
 
 
 class _LogPartition(torch.autograd.Function):
@@ -41,8 +46,8 @@ class _LogPartition(torch.autograd.Function):
 
 
 def _expectations(emissions: torch.Tensor, steps: torch.Tensor) -> list[torch.Tensor]:
-    arrays = (tensor.detach().cpu().double().numpy() for tensor in (emissions, steps))
-    return [emissions.new_tensor(result) for result in _forward_backward(*arrays)]
+    total, tags, counts = forward_backward(emissions[:, None], steps, [len(emissions)])
+    return [emissions.new_tensor(result) for result in (total, tags[:, 0], counts)]
 
 
 class CRF(torch.nn.Module):
@@ -57,13 +62,13 @@ class CRF(torch.nn.Module):
         allowed = (after == 0) | (after % 2 == 1) | (before == after) | (before == after - 1)
         self.register_buffer("allowed", allowed, persistent=False)
 
-    def _steps(self) -> torch.Tensor:
+    def steps(self) -> torch.Tensor:
         return self.transitions.masked_fill(~self.allowed, _FORBIDDEN)
 
     def loss(self, emissions: torch.Tensor, tags: torch.Tensor) -> torch.Tensor:
-        steps, before = self._steps(), torch.cat([tags.new_zeros(1), tags[:-1]])
+        steps, before = self.steps(), torch.cat([tags.new_zeros(1), tags[:-1]])
         gold = emissions.gather(1, tags[:, None]).sum() + steps[before, tags].sum()
         return _LogPartition.apply(emissions, steps) - gold
 
     def marginals(self, emissions: torch.Tensor) -> torch.Tensor:
-        return _expectations(emissions, self._steps())[1]
+        return _expectations(emissions, self.steps())[1]
