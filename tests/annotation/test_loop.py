@@ -151,3 +151,27 @@ def test_self_training_changes_the_student_and_stores_none_of_its_labels(annotat
     assert exported() == labels
     annotate("train", seeded, "--no-self-train")
     assert weights.read_bytes() == plain
+
+
+def test_a_failed_answer_does_not_come_back_from_brat_as_no_entities(annotate, seeded, options, server, exported):
+    server.will(server.completion("", "length"))
+    annotate("run", seeded, *options, "--rounds", 1)
+    annotate("export", seeded, "brat")
+    annotate("import", seeded, "brat", "--all-checked")
+    assert [each["spans"] for each in exported() if each["failure"]] == [None]
+    annotate("import", seeded, "brat/unanswered", "--all-checked")
+    assert {each["author"] for each in exported() if each["round"] == 1} == {"person"}
+
+
+def test_a_local_server_gets_its_own_key_alone_and_no_proxy_gets_anything(
+    annotate, seeded, options, server, monkeypatch
+):
+    with type(server)() as proxy:
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer foreign\nX-Secret: foreign")
+        monkeypatch.setenv(KEY_VARIABLE, "own-key-0123")
+        annotate("run", seeded, *options, "--rounds", 1, "--timeout", 5, "--retries", 0)
+    assert server.headers[0]["Authorization"] == "Bearer own-key-0123"
+    assert "foreign" not in str(server.headers[0])

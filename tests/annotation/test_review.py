@@ -92,3 +92,16 @@ def test_a_newer_or_broken_store_is_named(annotate, seeded):
     assert "format 99: upgrade" in annotate("status", seeded, status=1)
     (seeded / FILE).write_text("no database" * 20)
     assert "cannot be used" in annotate("status", seeded, status=1)
+
+
+def test_the_latest_edit_wins_even_if_it_restores_the_export(annotate, proposal, exported):
+    text, original = proposal.with_suffix(".txt").read_text().strip(), proposal.read_text()
+    proposal.write_text("")
+    shutil.copytree("brat", "older")
+    annotate("import", "work", "older")
+    annotate("import", "work", "brat")
+    assert by_person(exported())[text] == []
+    proposal.write_text(original)
+    annotate("import", "work", "brat")
+    annotate("import", "work", "older")
+    assert by_person(exported())[text] == [line.split("\t")[2] for line in original.splitlines()]

@@ -4,8 +4,10 @@ import hashlib
 import json
 import os
 import random
+import re
 import threading
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import openai
 
@@ -18,6 +20,16 @@ _FIRST_WAIT, _LONGEST_WAIT = 0.5, 120.0
 _MESSAGE_OVERHEAD = 16
 # These blame the one request, as when it overflows the model's context.
 _REQUEST_REFUSED = (400, 413, 422)
+_THIS_MACHINE = re.compile(r"(?:.+\.)?localhost\.?|127(?:\.\d+)+|0\.0\.0\.0|::1")
+_HEADERS = (
+    "host",
+    "accept",
+    "accept-encoding",
+    "content-type",
+    "content-length",
+    "user-agent",
+    "x-stainless-raw-response",
+)
 _CUT_OFF = {"length": "the reply was cut off: raise --reply-tokens", "content_filter": "the server filtered the reply"}
 
 
@@ -87,8 +99,19 @@ class Endpoint:
             api_key=self._key or "none",
             timeout=options.timeout,
             max_retries=0,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False,
+                # A proxy would take text that is meant for this machine off it.
+                trust_env=not _THIS_MACHINE.fullmatch(urlsplit(options.endpoint).hostname or ""),
+                event_hooks={"request": [self._set_headers]},
+            ),
         )
+
+    def _set_headers(self, request: Any) -> None:
+        """The client adds headers from $OPENAI_CUSTOM_HEADERS and the like, which may hold another server's secrets."""
+        for name in set(request.headers) - set(_HEADERS):
+            del request.headers[name]
+        request.headers["Authorization"] = f"Bearer {self._key or 'none'}"
 
     def _without_key(self, text: str) -> str:
         """Servers quote a key that they refuse. Short ones are placeholders, which may well be words of the text."""

@@ -11,8 +11,15 @@ from chemu.annotation.sentences import Labelled, tidied, without_overlaps
 from chemu.annotation.store import HELD_OUT, SEEDS, Item, Labelling, Store
 from chemu.formats.brat import read_brat, write_brat
 from chemu.schema import Annotation
+from chemu.training.files import fingerprint
 
 _EXPORTED = re.compile(r"(?:^|/)(\d{6,12})-v(\d{1,6})$")
+_UNANSWERED = "unanswered"
+
+
+def _is_unanswered(item: Item | None) -> bool:
+    """Its file goes out empty, which must not come back as "no entities" unseen."""
+    return bool(item and item.round and item.round > SEEDS and not item.labelling)
 
 
 def _folder_name(round: int | None) -> str:
@@ -39,7 +46,7 @@ def export_json_lines(items: Sequence[Item], path: Path) -> None:
 def _file_name(item: Item) -> str:
     """With the number of the labelling, so that a file which comes back can be compared with what went out."""
     version = item.history.index(item.labelling) + 1 if item.labelling else 0
-    return f"{_folder_name(item.round)}/{item.id:06}-v{version}"
+    return f"{_UNANSWERED if _is_unanswered(item) else _folder_name(item.round)}/{item.id:06}-v{version}"
 
 
 def export_brat(items: Sequence[Item], labels: Collection[str], folder: Path) -> int:
@@ -102,18 +109,29 @@ def import_brat(
     files: dict[str, list[tuple[str, Labelled]]] = {}
     for name, sentence in read_labelled(path, labels, counts, whole=items):
         files.setdefault(sentence.text, []).append((name, sentence))
+    # What each file said when it was last read: only an edit since then is news.
+    last_read, now_read = store.fact("imported", {}), {}
+
+    def is_changed(item: Item | None, name: str, sentence: Labelled) -> bool:
+        key = fingerprint(str((path / name).resolve())) + fingerprint(sentence.text)
+        now_read[key] = fingerprint(sentence.mentions)
+        return last_read[key] != now_read[key] if key in last_read else not _is_untouched(item, name, sentence)
+
     with store.transaction():
         for text, versions in files.items():
             item = items.get(text)
-            changed = [version for version in versions if not _is_untouched(item, *version)]
+            changed = [version for version in versions if is_changed(item, *version)]
             if len({sentence for _, sentence in changed}) > 1:
                 counts["sentences labelled in several ways, of which the first was taken"] += 1
             name, sentence = (changed or versions)[0]
             author = item and item.labelling and item.labelling.author
             if item and author in ("person", by.author) and (not changed or item.labelled == sentence):
                 counts["sentences that keep their earlier labels"] += 1
+            elif not changed and _is_unanswered(item) and path.resolve().name != _UNANSWERED:
+                counts[f"unanswered sentences left so (import their folder '{_UNANSWERED}' alone to take them)"] += 1
             elif changed or all_checked:
                 counts += _take(store, item, name, sentence, by, held_out)
             else:
                 counts["sentences as they were exported, not taken for checked (--all-checked takes them)"] += 1
+        store.set_fact("imported", last_read | now_read)
     return counts
