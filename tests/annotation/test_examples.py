@@ -78,6 +78,16 @@ def test_the_saved_pipeline_is_the_student_that_was_scored(annotate, examples, q
     assert (start == end) == (encoder == "--no-fine-tune")
 
 
+@pytest.mark.parametrize(("encoder", "layers"), [("--no-fine-tune", 3), ("--fine-tune", 6)])
+def test_only_a_frozen_student_leaves_out_the_shipped_encoders_upper_layers(annotate, examples, encoder, layers):
+    annotate("init", "work", examples / "equipment/labels.toml")
+    annotate("import", "work", examples / "equipment/pool")
+    annotate("train", "work", encoder, "--epochs", 6, "--min-steps", 0)
+    saved = spacy.load("work/pipeline")
+    assert len(saved.get_pipe("transformer").model.shims[0].module.encoder.network.encoder.layer) == layers
+    assert "dropping funnel" in [span.text for span in saved("It was added from a dropping funnel.").ents]
+
+
 def test_a_report_needs_held_out_labels_and_shows_users_text_as_text(annotate, seeded, examples, quick):
     assert "needs held-out sentences" in annotate("report", seeded, *quick, status=1)
     Path("labels.toml").write_text('[labels]\nEQUIPMENT = "<b>apparatus</b>"')

@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from chemu.annotation.sentences import token_bounds
 from chemu.formats.limits import MAX_CHARACTERS
+from chemu.layers.networks import is_plain_bert
 from chemu.text.passages import procedure_passages
 
 _ARCHITECTURE = "chemu.WindowedEncoder.v1"
@@ -27,7 +28,16 @@ def _is_pipeline(model: str) -> bool:
     return (Path(model) / "config.cfg").exists() or model in spacy.util.get_installed_models()
 
 
-def encoder_pipeline(model: str, language: str) -> Language:
+def _drop_upper_layers(shim: Any) -> None:
+    """A trained pipeline's upper layers keep little but its own labels, and frozen they cannot learn others."""
+    network = shim.module.encoder.network
+    if is_plain_bert(network.config):
+        network.config.num_hidden_layers = kept = max(1, network.config.num_hidden_layers // 2)
+        network.encoder.layer = network.encoder.layer[:kept]
+        shim.cfg["config"] = network.config.to_json_string()
+
+
+def encoder_pipeline(model: str, language: str, *, frozen: bool) -> Language:
     """A pipeline with only a `transformer`: a Hugging Face encoder, or a copy of another pipeline's."""
     settings = {
         "tokenizer": {"@tokenizers": "chemu.Tokenizer.v1"},
@@ -43,6 +53,8 @@ def encoder_pipeline(model: str, language: str) -> Language:
             raise ValueError(f"--model {model}: this pipeline has no 'transformer' component on {_ARCHITECTURE}")
         transformer = nlp.add_pipe("transformer", config={"model": config["model"]})
         transformer.model.from_bytes(source.get_pipe("transformer").model.to_bytes())  # type: ignore[attr-defined]
+        if frozen:
+            _drop_upper_layers(transformer.model.shims[0])
         nlp.meta["license"] = source.meta["license"]
         return nlp
     transformer = nlp.add_pipe("transformer", config={"model": {"@architectures": _ARCHITECTURE, "name": model}})
@@ -70,7 +82,7 @@ class FrozenEncoder:
 
     def __init__(self, model: str, language: str, cache: Path) -> None:
         self.model, self.language, self._cache = model, language, cache
-        self.nlp = encoder_pipeline(model, language)
+        self.nlp = encoder_pipeline(model, language, frozen=True)
         self._transformer: Any = self.nlp.get_pipe("transformer")
         self._encoded: dict[str, Encoded] = {}
         self._means: dict[str, numpy.ndarray] = {}

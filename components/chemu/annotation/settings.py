@@ -50,7 +50,7 @@ class StudentOptions(Options):
     self_train: bool = field(
         default=False, repr=False, metadata={"help": "learn also from the pool's sentences that the student is sure of"}
     )
-    epochs: int = _option(8, "passes over the labelled sentences", least=1)
+    epochs: int = _option(20, "passes over the labelled sentences", least=1)
     min_steps: int = _option(150, "with few sentences, epochs are added to reach this many updates", least=0)
     lstm_width: int = _option(64, "of each direction of the BiLSTM", least=1, most=4096)
     random_seed: int = _option(0, "for training and for every random choice", least=0, most=2**32 - 1)

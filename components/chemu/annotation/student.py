@@ -112,7 +112,7 @@ class Student:
         return scoring.count(zip(found, (sentence.mentions for sentence in test), strict=True))
 
     def _untrained(self) -> Language:
-        nlp = encoder_pipeline(self.encoder.model, self.encoder.language)
+        nlp = encoder_pipeline(self.encoder.model, self.encoder.language, frozen=not self.options.fine_tune)
         model = {"@architectures": "chemu.CRFTagger.v1", "lstm_width": self.options.lstm_width}
         tagger: Any = nlp.add_pipe("context_ner", config={"model": model})
         # The labels file names the labels, even those of which there is no example yet.
