@@ -14,6 +14,8 @@ from chemu.chemistry import quantities
         ("310 μl, 1.5 l., 2 kg, 79 μmol", [(0.31, "mL"), (1500, "mL"), (2000, "g"), (0.079, "mmol")]),
         ("2N, 1.6 M, 5 mol %, 89 percent", [(2, "N"), (1.6, "M"), (5, "mol%"), (89, "%")]),
         ("6.8×10-3 moles, 2×10^-3 mol", [(6.8, "mmol"), (2, "mmol")]),
+        ("4.5*10-5 mol, 2* 10-4 mol", [(0.045, "mmol"), (0.2, "mmol")]),
+        ("(3:1,4 mL) of furo[2,3-g]indole", [(4, "mL")]),
         ("Twenty grams and 18.6 parts by weight", [(20, "g"), (18.6, "parts")]),
         ("compound 3g, Et 3 N, 2 N-methylaniline, 4 L-proline, 1 mL/min", []),
         ("twice with in each case 30 ml, three times with 10 mL portions", [(60, "mL"), (30, "mL")]),

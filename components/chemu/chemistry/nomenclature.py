@@ -99,6 +99,12 @@ _ON_EITHER = re.compile(r"(?<![\d,])2-(?:chloro|bromo|fluoro|iodo|_)|2,2")
 _UNLOCATED = r"(?<![\d']-)(?<!\d-\()"
 
 
+def _bracketed(depth: int) -> str:
+    """A pattern for a group in brackets, nested at most so deep."""
+    inner = f"|{_bracketed(depth - 1)}" if depth > 1 else ""
+    return rf"[(\[{{](?:[^()\[\]{{}}]{inner})*+[)\]}}]"
+
+
 def _ring_primed(match: re.Match[str]) -> str:
     """Locants above the side chain's are the ring's, and so is 2 beside them, unless a halogen alone has it."""
     prefixes = match[1]
@@ -129,6 +135,8 @@ _IMPLIED_LOCANTS = rules(
     (r"^((?:di[a-z]+ylamino|piperidino|morpholino|pyrrolidino)ethanol)$", r"2-\1"),
     (r"^(2-[a-z]+ethoxy)ethanol$", r"2-(\1)ethanol"),
     (r"^[2β]-(?=phenethyl)", ""),
+    (rf"(?<=[(\[{{])(N-{_bracketed(5)}carbamoyl)(?=meth)", r"[\1]"),
+    (r"([αβ])-naphthyl", lambda old: f"({'αβ'.index(old[1].lower()) + 1}-naphthyl)"),
     (r"(?<!9-)(?<!9H-)fluorenylmeth(?:yl)?oxycarbonyl", "(fluoren-9-ylmethoxycarbonyl)"),
     (rf"(?<![\d,(])(\d-(?:{_HETEROARYL}))(?=acet|glyox)", r"(\1)"),
     (rf"(?<=[(\[])(\d-(?:{_HETEROARYL}))(?=(?:methyl|oxy|thio|carbonyl|sulfonyl)[)\]])", r"(\1)"),

@@ -99,8 +99,10 @@ _FRACTION = re.compile(r"(\d*?)[ -]?(\d)[/⁄](\d)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"\d(?<![\d,-]\d)(?:(?<=0),\d+|\d*,\d\d?) ?(?:m?g|m[lL]|m?mol)\b")
 _AMOUNT = re.compile(
-    rf"{_START}(?:(?P<times>\d\d?) ?[×xX*] ?(?!10\^?-\d)|(?P<count>{_WORD}) (?=\d+[ -]?\w+\.? portions))?"
-    rf"(?P<low>{_NUMBER}|{_WORD}(?= ))(?: ?[×x] ?10\^?(?P<power>-\d))?(?:(?: ?[-~] ?| to )(?P<high>{_NUMBER}))?"
+    # In "3:1,4 mL" the comma ends a ratio.
+    rf"(?:{_START}(?!(?<=\d:)\d,\d)|(?<=\d:\d,))"
+    rf"(?:(?P<times>\d\d?) ?[×xX*] ?(?!10\^? ?-\d)|(?P<count>{_WORD}) (?=\d+[ -]?\w+\.? portions))?"
+    rf"(?P<low>{_NUMBER}|{_WORD}(?= ))(?: ?[×x*·] ?10\^? ?(?P<power>-\d))?(?:(?: ?[-~] ?| to )(?P<high>{_NUMBER}))?"
     rf"[ -]?(?P<unit>{_AMOUNT_UNITS.pattern})(?!(?<!%)[^\W_]| ?/ ?(?:min|h|hr|kg|m?mol|m?[lL]|g|well|day)\b)"
     r"(?: ?[×xX*] ?(?P<again>\d)(?![\d.]| ?m))?"
 )
@@ -180,6 +182,8 @@ def find_amounts(text: str, start: int = 0, end: int | None = None) -> Iterator[
         elif is_label and " " not in match[0]:  # "compound 3g"
             continue
         if match["unit"] == "N" and text.endswith(("Et ", "Me ", "Bu ", "Pr "), 0, first):  # "Et 3 N"
+            continue
+        if text.startswith("]", match.end()) and match[0][-2] == "-":  # "pyrazino[2,3-g]quinazoline"
             continue
         portions = int(_number(match["times"] or match["count"] or match["again"]) or _repeats(text, match))
         scale = portions * 10 ** int(match["power"] or 0)
