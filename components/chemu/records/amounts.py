@@ -4,6 +4,7 @@ import re
 
 from chemu.chemistry.quantities import Quantity
 from chemu.records.drafts import MEASURES, Aside, Item
+from chemu.records.mixtures import share_volumes
 from chemu.records.passage import Passage, within
 from chemu.records.sorts import is_solvent
 from chemu.records.vocabulary import FILLERS
@@ -19,12 +20,15 @@ _LEADS_TO_NAME = re.compile(
     r"|[\d:/]+|[a-z]+(?:ed|ly)|by weight|w/[wv]|\([^()]*\))(?![\w-])\.?,?)*+ ?",
     re.IGNORECASE,
 )
+# As in the list "X 1 g (5 mmol), Y 2 g".
+_ENDS_AN_ENTRY = re.compile(r"\.? ?\([^()]*\), (?:(?!of )[a-z]+ )*")
 _LEADS_TO_ASIDE = re.compile(
     rf"(?:,? (?:{_FORMS}|{FILLERS}|as|(?:drop|portion)-?wise|slowly|in (?:one )?portions?|in (?:mineral )?oil"
+    r"|(?:was|is) added"
     r"|(?:listed |shown |given |named )?(?:(?:of|in"
     r"|from) [Tt]able \w+|below)|#|\d+[a-z]?|[IVX]+))*,? ?"
 )
-_TRAILS = re.compile(rf"(?: (?:aqueous|{_FORMS}))*[,:]? (?:in an amount of |weighing )?")
+_TRAILS = re.compile(rf"(?: (?:aqueous|{_FORMS}))*[,:]? (?:in an amount of |weigh(?:ing|ed|s) )?")
 _ENDS_PHRASE = re.compile(r"\.?(?: ?\([^()]*\)|, [\d.]+ ?%)?(?:[,;.:]|$| (?:and|was|were|is|are|in|at)\b|\n)")
 _OTHER_MATTER = re.compile(
     r"\b(?:prepared|obtained|made|derived|generated|contain(?:ing|ed|s)|from|in place of|instead of)\b"
@@ -54,7 +58,8 @@ def _claim_leading(passage: Passage, item: Item, start: int, free: set[Quantity]
         if (
             _LEADS_TO_NAME.fullmatch(gap)
             and not _VESSEL.match(gap)
-            and not re.search(r"(?<!\w)ed,|^,(?! #)|\b(?:add|wash|yield|afford|treat|dissolv)ed", gap)
+            and not _ENDS_AN_ENTRY.fullmatch(gap)
+            and not re.search(r"(?<!\w)ed,|^,(?! #)|\)\. [A-Z]|\b(?:add|wash|yield|afford|treat|dissolv)ed", gap)
         ):
             item.amounts += candidates[i:]
             free -= set(candidates[i:])
@@ -116,13 +121,6 @@ def _share_with_solute(item: Item) -> None:
         item.amounts = [each for each in item.amounts if each.unit == "mL"]
 
 
-def _share_in_mixture(item: Item) -> None:
-    """ "THF/water (5 mL/1 mL)"."""
-    is_pair = item.before.endswith(("§/", "§/distilled ")) and [each.unit for each in item.amounts] == ["mL", "mL"]
-    if is_pair and item.previous and not item.previous.amounts:
-        item.previous.amounts.append(item.amounts.pop(0))
-
-
 def is_crop(passage: Passage, mass: Quantity) -> bool:
     """In "was crystallised from ether (80 mg)" the mass is too small to be the solvent's."""
     return (
@@ -163,6 +161,6 @@ def attach_amounts(passage: Passage) -> None:
         if item not in media:
             _claim_trailing(passage, item, outer[i + 1].start if i + 1 < len(outer) else passage.end, free)
         _share_with_solute(item)
-        _share_in_mixture(item)
+    share_volumes(passage, outer)
     for item in passage.items:
         item.amounts.sort(key=lambda amount: amount.start)

@@ -21,7 +21,7 @@ _LIKE_NAME = re.compile(
     r"|\b(?:as|like) (?:(?:described|reported|done) )?(?:for|with|in)(?: (?:preparation|synthesis|case) of"
     r"| making| preparing)?"
     r"|(?<![\w-])like|\b(?:way|manner) (?:that|in which)|(?:following|repeating|adapting|modell?ed on"
-    r"|according to|based on) (?:preparation|synthesis) of) $"
+    r"|according to|based on) (?:preparation|synthesis) of)(?: (?:homo|ana)log(?:ue)?)? $"
 )
 _OWN_PREPARATION = re.compile(
     r"(?:^|general \w+ |typical \w+ |for )(?:\w+ for )?(?:preparation|synthesis|production|reaction"
@@ -34,7 +34,7 @@ _METHOD_CLAUSE = re.compile(
 )
 _LATE_METHOD_CLAUSE = re.compile(rf"\b(?:{_WAY}|one|technique) (?:that|which|used|employed)\b[^§,]*$")
 _CLAUSE_ENDS = re.compile(
-    r"[^§,]{0,40}(?<!\band)(?<!\bin)[,:;] (?!and )|[^§]{0,20} (?:was|is) (?:appli|adapt|extend|follow|repeat|used)"
+    rf"[^§,]{{0,40}}(?<!\band)(?<!\bin)[,:;] (?!and )|[^§]{{0,20}} {BE} (?:appli|adapt|extend|follow|repeat|used)"
 )
 _GOVERNED = re.compile(r"\b(?:from|using|with|employing) $")
 _CITES = re.compile(
@@ -83,7 +83,7 @@ def is_model(item: Item) -> bool:
     ):
         return False
     if re.search(r"\b(?:as|how|way|manner) $", item.before) and re.match(
-        rf" {BE} (?:obtained|prepared|made)(?: in ¶| by ¶|,)| had been", item.after
+        rf" {BE} (?:(?:obtained|prepared|made)(?: in ¶| by ¶|,)|(?:treated )?in (?:¶|{_WAY}))| had been", item.after
     ):
         return True
     if item.previous and item.previous.use == "model" and re.search(r"conversion of § (?:in)?to $", item.before):
@@ -102,8 +102,8 @@ def is_precedent(passage: Passage, item: Item) -> bool:
     """A name in a clause on the method, ahead of all that is weighed in, and with another product to come."""
     if item.kind != "name" or item.aside or item.is_measured or not _METHOD_CLAUSE.search(item.before):
         return False
-    is_preamble = item.before.endswith((" for ", " of ")) and not passage.quantities_in(
-        *passage.sentence_at(item.start)
+    is_preamble = item.before.endswith(" for ") or (
+        item.before.endswith(" of ") and not passage.quantities_in(*passage.sentence_at(item.start))
     )
     if (
         not (is_preamble or _CLAUSE_ENDS.match(item.after))
@@ -114,7 +114,7 @@ def is_precedent(passage: Passage, item: Item) -> bool:
     later = [each for each in passage.items_in(item.reach, passage.end) if each.is_specific]
     return (
         any(each.is_measured and not AFTER_GIVING.search(each.before) for each in later)
-        and any(each.is_measured and AFTER_GIVING.search(each.before) for each in later)
+        and any(each.is_measured and (AFTER_GIVING.search(each.before) or OBTAINED.match(each.after)) for each in later)
         and not any(each.keys & item.keys for each in later)
     )
 

@@ -11,6 +11,11 @@ from chemu.records.drafts import Action, Draft, Item, Link, Section
 from chemu.records.reading import Reading
 from chemu.records.structures import Structures
 from chemu.records.types import Amount, Compound, Condition, ProcedureLink, Reaction, Step
+from chemu.text.headings import Label
+
+
+def _is_method(label: Label) -> bool:
+    return label.kind.startswith(("general", "standard", "typical"))
 
 
 class Builder:
@@ -54,7 +59,9 @@ class Builder:
             if section.label and not (section.steps and section.label.kind.startswith("scheme"))
             else []
         )
-        return self._label(section.parent) + own
+        # What merely comes after a general procedure is not called by its name.
+        is_after_method = not own and section.parent and section.parent.label and _is_method(section.parent.label)
+        return [] if is_after_method else self._label(section.parent) + own
 
     def _reaction(self, draft: Draft) -> Reaction:
         section = draft.section

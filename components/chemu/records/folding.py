@@ -4,7 +4,7 @@ import re
 
 from chemu.records import sorts, words
 from chemu.records.drafts import Item, head_of, name_key
-from chemu.records.forms import is_other_enantiomer, is_salt
+from chemu.records.forms import is_other_enantiomer, is_salt, is_salt_alone
 from chemu.records.passage import Passage, within
 from chemu.records.slots import is_indefinite, is_slot
 
@@ -75,10 +75,16 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
     if is_other_enantiomer(passage, item) and head.is_specific:
         head.racemic = True
         _absorb(head, item)
-    elif gap.strip() == "·" and head.is_specific and words.is_shorthand(item.name.lstrip("23")):
+    elif head.is_specific and (
+        gap.strip() == "·"
+        and words.is_shorthand(item.name.lstrip("23"))
+        or gap in (" ", " mono ", " mono-")
+        and (is_salt_alone(item) or item.name == "hydrogen chloride" and head.name.endswith("ine"))
+        and not (head.is_measured and item.is_measured or sorts.is_solvent(head.name) or head.name.endswith("pyridine"))
+    ):
         head.salt = item.name
         _absorb(head, item)
-    elif first.name == "salt" and re.search(r"\b(?:as|form of) ¤ with $", item.before) and first.previous:
+    elif first.name == "salt" and re.search(r"\b(?:as|form of)(?: 1:1)? ¤ with $", item.before) and first.previous:
         base, count = head_of(first.previous), sum(each.value for each in item.amounts if each.unit == "equiv")
         base.salt = f"{'di' if count == 2 else ''}{item.name} salt"
         item.amounts = [each for each in item.amounts if each.unit != "equiv"]
@@ -104,6 +110,9 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
         item.kind, item.citation, item.start = "reference", first, first.start if not first.own_asides else item.start
         item.name = passage.text[item.start : item.end]
         _replace(first, item)
+    elif item.kind == "title" and gap == " of the " and first.name.endswith(("ester", "ether")):
+        head.kind = "generic"  # not the title compound, but a forerunner
+        _absorb(head, item)
     elif (is_salt(first.name) or first.name.endswith(" salt")) and re.search(r"[§¤](?: ¤)? of $", item.before):
         item.salt = first.name
         _replace(first, item)
@@ -111,6 +120,10 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
         item.kind == "name"
         and gap in (" of ", " of the ")
         and re.search(r"(?:ester|ether|amide|oxime|acetal|ketal|hydrazone|(?:di|tri|tetra)acetate)$", first.name)
+        and not first.own_asides
+        or gap == " "
+        and first.name.endswith(" acid")
+        and item.name.endswith((" ester", " amide"))
         and not first.own_asides
         # "AB-12 succinimide" is a derivative of AB-12, not another name for succinimide.
         or item.kind == "name"
@@ -144,7 +157,7 @@ def _fold_neighbours(passage: Passage, first: Item, item: Item) -> None:
     elif (
         gap in (" ", ", ")
         and item.kind == "reference"
-        and (gap == " " or not item.is_measured and not item.after)
+        and (gap == " " or not item.is_measured and re.match("$| as ¤", item.after))
         and head.kind != "citation"
         or gap == " "
         and (item.kind == "vague" or item.name == "catalyst")
@@ -192,6 +205,8 @@ def fold(passage: Passage) -> None:
             item.end, code.end()
         ):
             item.aliases.add(name_key(code[1] or code[2]))
+            if code[2] and item.kind == "name" and sorts.is_family(item.name):
+                item.kind = "generic"  # "phenol 14" is some phenol
     for item in passage.items:
         if item.use == "ignored":
             continue

@@ -9,7 +9,7 @@ from chemu.records.words import remembered
 
 _COUNTER_ION = any_of(r"""
     hydrochloride hydrobromide hydr?o?iodide trifluoroacetate oxalate maleate fumarate tartrate citrate succinate
-    mesylate besylate tosylate methanesul(?:f|ph)onate (?:p-)?toluenesul(?:f|ph)onate picrate perchlorate
+    mesylate besylate tosylate methanesul(?:f|ph)onate (?:p-)?toluenesul(?:f|ph)onate picrate perchlorate sul(?:f|ph)ate
 """)
 _MULTIPLE = r"(?:(?:mono|di|tri|bis|tris|hemi|\d)[- ]?)?"
 _SALT = (
@@ -33,7 +33,9 @@ _RACEMIC = re.compile(
     r"|relative (?:stereo\w*|configuration)|(?:stereo\w*|configuration)[^.;]{0,40}\brelative|optically inactive"
     r"|(?:no|zero) optical (?:rotation|activity)|(?<![\d.])0 ?% ee)|\(±\)(?![-\w])|\(rac\.?\)"
 )
-_NOT_RACEMIC = re.compile(r"(?i:from|of|with|than|no|not|non-?|against|versus) ?(?:the |a |an )?(?:authentic )?$")
+_NOT_RACEMIC = re.compile(
+    r"(?i:from|of|with|than|no|not|non-?|against|versus) ?(?:the |a |an )?(?:authentic )?$|\d ?: ?\d+ $"
+)
 _FARTHEST_REMARK = 1000
 
 

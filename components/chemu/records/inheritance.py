@@ -2,21 +2,16 @@
 
 import re
 from dataclasses import replace
-from os.path import commonprefix
+from math import isclose
 
 from chemu.records import sorts
-from chemu.records.drafts import Draft, Item, Link, Section, head_of, name_key
+from chemu.records.drafts import Draft, Item, Link, Section, head_of
 from chemu.records.references import Index
-from chemu.records.roles import ROLE_WORDS, is_catalytic
+from chemu.records.replacements import counterpart, drop_replaced, notice_replaced
 
-_SHORTEST_SHARED_ENDING = 5
 _FARTHEST_CITATION = 50
-_USED_TOGETHER = re.compile(
-    r"\b(?:and|with|in|into|plus|using|from|over|as|(?:add\w+|run) (?:\w+ )?to)\b(?: \w+ of)? $|, $|^$"
-)
-_SWAPS = re.compile(
-    r"\b(?:where(?:as)?|replac|substitut|instead|place|lieu|rather|swap|exchang|chang|switch|formerly|not\b)"
-)
+_SAME_MOLES = 0.05
+_AS_MUCH = re.compile(r"\b(?:equimol\w+|equivalent|equal|same|like) (?:\w+ ){1,2}of $")
 
 
 def _model_of(section: Section | None) -> Draft | None:
@@ -26,74 +21,19 @@ def _model_of(section: Section | None) -> Draft | None:
     return own[0] if len(own) == 1 else drafts[0] if len(drafts) == 1 else None
 
 
-def _shared_ending(first: Item, second: Item) -> int:
-    return len(commonprefix([first.origin.key[::-1], second.origin.key[::-1]]))
-
-
-def _counterpart(item: Item, candidates: list[Item]) -> Item | None:
-    """The one whose name ends most alike, as "4-bromobenzoyl chloride" and "benzoyl chloride" do."""
-    ranked = sorted(((_shared_ending(item, each), each) for each in candidates), key=lambda pair: -pair[0])
-    is_clear = (
-        ranked
-        and ranked[0][0] >= min(_SHORTEST_SHARED_ENDING, len(item.key))
-        and not (ranked[1:] and ranked[1][0] == ranked[0][0])
-    )
-    return ranked[0][1] if is_clear else None
-
-
-def _drop_replaced(draft: Draft, offered: list[Item]) -> tuple[list[Item], set[Item]]:
-    """What is left of the model's inputs, and the new inputs whose place among them is known."""
-    placed = set()
-    for old in draft.replaced:
-        noun = old.noun or old.name
-        twins = [each for each in offered if (old.keys | {name_key(noun)}) & each.keys]
-        if not twins and old.kind == "name":  # perhaps with a strength or a grade before it
-            twins = [each for each in offered if each.key.endswith(old.key) and len(each.key) <= len(old.key) + 3]
-        if not twins and (old.noun or not old.is_specific):
-            by_role = ROLE_WORDS.get(noun.lower())
-            pool = [each for each in offered if each.role == (by_role or "reactant")]
-            pool = [each for each in pool if sorts.is_a(each.origin.name, noun)] or pool
-            twin = pool[0] if len(pool) == 1 else _counterpart(old, pool)
-            twins = [twin] if twin else []
-        if twins and not old.replacement:
-            new = [
-                each for each in draft.with_role(twins[0].role) if not any(each.keys & other.keys for other in offered)
-            ]
-            old.replacement = new[0] if len(new) == 1 else None
-        if twins and old.replacement:
-            is_reactant = old.replacement.role == "reactant" and not is_catalytic(twins[0], offered)
-            old.replacement.role = "reactant" if is_reactant else twins[0].role
-            placed.add(old.replacement)
-        elif not twins:
-            # It may be there under another name.
-            role = old.replacement.role if old.replacement else None
-            twins = [each for each in offered if each.role == role and role != "reactant"]
-        offered = [each for each in offered if each not in twins]
-    return offered, placed
-
-
-def _is_set_against(old: Item, new: list[Item]) -> bool:
-    """Whether it stands next to a new input, but not in any of the ways in which inputs are used together."""
-    if _SWAPS.search(old.before + old.after) or old.citation and not sorts.is_solvent(old.name):
-        return True
-    later = next((each for each in new if each.previous is old), old if old.previous in new else None)
-    return later is not None and old.role == "reactant" and not _USED_TOGETHER.search(later.before.rpartition("§")[2])
-
-
-def _notice_replaced(draft: Draft, model: Draft) -> None:
-    """Whatever the wording of a replacement, what goes is something that the model has and this run does not weigh."""
-    known = {key for item in model.inputs for key in item.keys}
-    new = [item for item in draft.inputs if item.is_specific and not item.keys & known and item.role != "workup"]
-    old = [item for item in draft.inputs if item.keys & known and not item.is_measured and _is_set_against(item, new)]
-    if not draft.replaced and new and len(old) == 1:
-        old[0].replacement = min(new, key=lambda item: abs(item.start - old[0].start))
-        draft.inputs.remove(old[0])
-        draft.replaced.append(old[0])
+def _keeps_scale(draft: Draft, model: Draft) -> bool:
+    """A rerun with another reactant is often on another scale, so its moles have to be one of the model's."""
+    stated = [amount.value for item in model.inputs for amount in item.amounts if amount.unit == "mmol"]
+    own = [item for item in draft.with_role("reactant") if not item.inherited]
+    moles = [amount.value for item in own for amount in item.amounts if amount.unit == "mmol"]
+    if moles and stated:
+        return all(any(isclose(each, other, rel_tol=_SAME_MOLES) for other in stated) for each in moles)
+    return not own or any(_AS_MUCH.search(item.before) for item in own)
 
 
 def _inherit(draft: Draft, model: Draft) -> None:
-    _notice_replaced(draft, model)
-    offered, placed = _drop_replaced(draft, list(model.inputs))
+    notice_replaced(draft, model)
+    offered, placed = drop_replaced(draft, list(model.inputs))
     is_replacement = len(offered) < len(model.inputs) and (bool(placed) or draft.section.is_lead_in)
     for item in draft.inputs:
         twins = [
@@ -125,7 +65,7 @@ def _inherit(draft: Draft, model: Draft) -> None:
         model.is_template or draft.section.is_table
     )
     for item in reactants if len(reactants) > len(open_slots) and not (is_bare_method and not open_slots) else ():
-        if twin := _counterpart(item, [each for each in offered if each.role == "reactant"]):
+        if twin := counterpart(item, [each for each in offered if each.role == "reactant"]):
             offered.remove(twin)
         else:
             unplaced.add("reactant")
@@ -133,7 +73,7 @@ def _inherit(draft: Draft, model: Draft) -> None:
         unplaced.add("reactant")
     if len(reactants) < len(open_slots) and not any(sorts.is_solvent(item.name) for item in new):
         draft.inputs += [replace(slot, inherited=True) for slot in open_slots[len(reactants) :]]
-    is_same_scale = model.is_template or draft.is_repeat or draft.section.is_table
+    is_same_scale = model.is_template or draft.section.is_table or draft.is_repeat and _keeps_scale(draft, model)
     for item in offered:
         if item.role not in unplaced and (item.role != "workup" or not draft.with_role("workup")):
             draft.inputs.append(replace(item, inherited=True, amounts=item.amounts if is_same_scale else []))
@@ -242,7 +182,7 @@ def follow_models(index: Index) -> None:
             if section.is_lead_in and targets:
                 standing = (targets[0][0], section) if draft.replaced and draft.inputs else targets[0]
                 draft.is_template |= bool(draft.replaced) and not draft.products
-            elif draft.is_template and draft.inputs:
+            elif draft.is_template and any(item.amounts or item.is_slot for item in draft.inputs):
                 standing = None, section
             elif section.is_lead_in:
                 standing = standing or (None, section if draft.inputs else index.previous(section))

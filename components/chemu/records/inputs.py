@@ -11,16 +11,17 @@ from chemu.records.roles import ROLE_WORDS, TAGGED_ROLES, ensure_reactant, give_
 from chemu.records.synonyms import common_key, is_trade_name
 from chemu.records.vocabulary import CLASS_NOUNS
 
-_ATMOSPHERE = re.compile(r"nitrogen|argon|helium|air|N ?2|Ar|inert.*", re.IGNORECASE)
+_ATMOSPHERE = re.compile(r"(?:di)?nitrogen|argon|helium|air|N ?2?|Ar|inert.*", re.IGNORECASE)
 _NOT_PUT_IN = re.compile(
     r" (?:layers?|phases?|extracts?|fractions?|washings|bath|trap|separator|evolution|uptake|absorption|content|tube"
-    r"|groups?|formed|liberated|evolved)\b|[ -]cool"
+    r"|groups?|formed|liberated|evolved|condenser|aspirator|pump|jacket|(?:which|that) (?:had )?formed)\b|[ -]cool"
+    r"|(?: ?[/-] ?§)+ (?:cooling |cold )?(?:bath|trap|condenser)"
     r"| (?:(?:was|were|is|are|had|has|been) )+(?:\w+ly )?(?:removed|evaporated|distilled|filtered|stripped"
     r"|consumed|evolved|absorbed|separated|disappeared)"
 )
 _TAKEN_OUT = re.compile(
     r"\b(?:remov\w+|evaporat\w+|evolution|distill(?:ing|ation)|filter\w+|consumption|disappearance|free|based|relative"
-    r"|respect|purity|conversion|selectivity|ratio)(?: (?:of|off|on|to))? $"
+    r"|respect|purity|conversion|selectivity|ratio|bath)(?: (?:of|off|on|to))? (?:starting |§/)?$"
 )
 _HAS_VERB = re.compile(
     r"¶|\b(?:was|were|is|are|with|from|in|gave|gives?|produces|affords|yields|add|and|to|\w{2,}(?:ed|ing|tion|ment))\b"
@@ -60,7 +61,8 @@ def _is_put_in(passage: Passage, item: Item, section: Section) -> bool:
     ):
         # "The residue was dissolved", as a step's first words, is what the step before it made.
         is_first = not any(each.use == "input" for each in passage.items_in(passage.start, item.start))
-        if is_first and item.name.lower() not in ROLE_WORDS and not item.after.startswith(" was used"):
+        is_other = item.name.lower() in (*ROLE_WORDS, "glass") or item.after.startswith(" was used")
+        if is_first and not is_other:
             return True
     if item.kind == "vague" or _ATMOSPHERE.fullmatch(item.name) or is_salt_alone(item):
         return False

@@ -4,7 +4,7 @@ import re
 
 from chemu.records import sorts
 from chemu.records.drafts import Item
-from chemu.records.outcomes import ADVERBS, AFTER_GIVING, BE
+from chemu.records.outcomes import ADVERBS, AFTER_GIVING, BE, OBTAINED
 from chemu.records.passage import Passage
 
 _NEGATED = re.compile(
@@ -22,7 +22,7 @@ _WAS_RECOVERED = re.compile(
     r"|left unchanged)\b"
 )
 _NONE_OF = re.compile(
-    r"(?:\b(?:no|none of|neither|nor|instead of expected)(?: (?:traces?|signs?|evidence|formation|amount"
+    r"(?:\b(?:no|none of|neither|nor)(?: (?:traces?|signs?|evidence|formation|amount"
     r"|detectable|measurable|isolable|conversion|of|to|into|for))*"
     r"|\b(?:fail(?:ed|s|ing)? to|(?:did|does|could|would) not|without|unable to|never) (?:\w+ )?(?:give|giving"
     r"|afford|yield|provide|produce|form|forming|furnish|obtain|isolate|detect|show|deliver|lead to|result in)"
@@ -64,4 +64,6 @@ def is_recovered(passage: Passage, item: Item, earlier: set[str]) -> bool:
             or AFTER_GIVING.search(item.before.removesuffix("starting "))
             or _WAS_RECOVERED.match(item.after)
         )
+    if item.kind == "name" and not before and not item.keys & earlier and OBTAINED.match(item.after):
+        return False
     return bool(before or item.kind != "vague" and _WAS_RECOVERED.match(item.after))

@@ -15,7 +15,8 @@ _BLANK = "\0"
 _MIXTURE = re.compile(rf"(?<![\w-])(?!dmf-dma\b){SOLVENTS}(-+)(?={SOLVENTS}(?![\w(]))")
 _AFTER_HYPHEN = re.compile(rf"-{SOLVENTS}(?![\w(])")
 _MARKUP = re.compile(
-    r"<img>.*?</img>|</?\w+>|##STR\d+##|(?<=[a-z)])--+(?=[A-Za-z])|-+>|\.(?<=[a-z]{4}\.)(?=[A-Z][a-z]{3})"
+    r"<img>.*?</img>|</?\w+>|##STR\d+##|(?<=[a-z)])--+(?=[A-Za-z])(?![DL]+-)|-+>"
+    r"|\.(?<=[a-z]{4}\.)(?=[A-Z][a-z]{3})"
 )
 _JOINED = re.compile(
     r" (?:on|over) (?:activated )?(?:carbon|charcoal|alumina|barium sul\w+|calcium carbonate)\b| (?:reagent"
@@ -23,7 +24,7 @@ _JOINED = re.compile(
 )
 _TITLE = re.compile(
     r"\b(?:(?:(?:above|sub)[- ]?)?(?:(?:en)?titled?|head(?:ing|er|line))|above[- ](?:named|identified)|captioned"
-    r"|named)[ -]"
+    r"|named)[ -](?:object(?:ive)? )?"
     rf"(?:{VAGUE_NOUNS}|{CLASS_NOUNS}|hydrochloride)\b|\b(?:compound|product) (?:of|named in) the (?:sub-?)?(?:title"
     r"|heading)"
 )
@@ -65,8 +66,13 @@ _NOT_A_NAME = re.compile(
     r"|[mb]\. ?pt?|(?:n|\[?α\]) ?D ?\d*"
     r"|former|latter|sample|portion|same|starting|title|formula|gas|organic|column|vacuum|vacuo|temperature|dispersion"
     r"|volume"
-    r"|(?:filter )?paper|weight|elu[ae]nts?|λ ?max\w*|(?:cis|trans)$|SEQ ID|(?:ESI?|LC|GC)-MS|NMR-\w+)\b(?!-)",
+    r"|(?:filter )?paper|weight|elu[ae]nts?|λ ?max\w*|(?:cis|trans)$|SEQ ID|[A-Z]{2,4}-(?:\w{0,2}MSD?|HPLC)|NMR-\w+"
+    r"|GLC|[cdm]m ?[23])\b(?!-)",
     re.IGNORECASE,
+)
+# A melting point, a ratio, a vessel, a group alone, or an eluent such as "ACN+H2O".
+_SOMETHING_ELSE = re.compile(
+    r"°|^\d+(?::\d+)+$|(?:flask|vessel|vial|reactor)$|^(?:[NO]-(?:Boc|Cbz|Fmoc)|Bromo|Chloro|Iodo|Nitro)$|[A-Z]\+[A-Z]"
 )
 NOT_NUMBERS = ("in", "is", "it", "if", "OF", "IN", "TO", "BY")
 _COMPOUND_KINDS = ("compound", "intermediate", "precursor", "material")
@@ -175,7 +181,8 @@ class _Finder:
         elif _CODE.fullmatch(name) and not re.fullmatch(
             r"[HNOI]2|[A-Z]{2,4}\d[A-Z]?|(?:[HKCP]|[CN]H)\d[A-Z][A-Za-z]?", name
         ):
-            if not self.text.endswith((" form ", " Form "), 0, start):
+            is_time = name.endswith("h") and self.text.endswith((" for ", "fter "), 0, start)
+            if not (is_time or self.text.endswith((" form ", " Form "), 0, start)):
                 self.add(start, end, "reference")
         elif (
             name.isalpha()
@@ -188,8 +195,8 @@ class _Finder:
             return
         elif name == "KF" and re.match(r" ?(?:[=:<]|titr|analy|value|test)", self.text[end : end + 8]):
             return  # Karl Fischer
-        elif "°" in name:
-            return  # a melting point or a rotation
+        elif _SOMETHING_ELSE.search(name):
+            return
         elif len(name) > 1 and name != "lead" and not _NOT_A_NAME.match(name) and not words.is_plain_english(name):
             self.add(start, end, "generic" if sorts.is_class(name) else "name")
 

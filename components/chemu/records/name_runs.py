@@ -15,6 +15,8 @@ _MARK = re.compile(
     r"|bis|tert\.?|(?:cis|trans|endo|exo),?|rac"
 )
 _INVERTED = re.compile(r"\S+yl ester\b|(?:mono|di|tri)?hydro(?:chlor|brom)ide\b(?! of)|\w+ium salt\b(?! of)")
+# The second half of an index name: "benzoic acid, 4-chloro-".
+_INVERTED_GROUPS = re.compile(r"(?:yl|[a-z]{3}(?<!orth)o|oxy)[)\]]*-[,.]?$")
 _BRACKET = re.compile(r"[(\[{)\]}\n]")
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
 _LONGEST_NAME = 1000
@@ -37,15 +39,19 @@ _ENDING = re.compile(
     """)
     + "$"
 )
+_METAL = re.compile(rf"(?:{METALS}|um|antimony)\)?$", re.IGNORECASE)
+_OXIDATION_STATE = re.compile(r" \((?:I{1,3}|IV)\)$")
 _CATION = re.compile("(?:mono|di|tri)?(?:sodium|potassium|calcium)")
 _LAST_WORDS = re.compile(r"(?:esters?|ethers?|acetal|ketal|amide|ketone|salts?|oxime)\b", re.IGNORECASE)
 
 
 def _goes_on(name: str, following: str, rest: str) -> bool:
     """Whether a chemical word belongs to the name before it. `rest` is the text after the word."""
-    written = name.rsplit(" ", 1)[-1]
+    written = _OXIDATION_STATE.sub("", name).rsplit(" ", 1)[-1]
     word, following = written.lower(), following.lower()
     if _OPEN.search(word) or _ENDING.match(following) or _OPEN.search(following) and _LAST_WORDS.match(rest):
+        return True
+    if word == "ice" and following == "water":
         return True
     if _CATION.fullmatch(following) and word.endswith(("ate", "in")) and not sorts.is_solvent(name):
         return not words.has_chemical_stem(rest)  # "ampicillin sodium"
@@ -142,6 +148,8 @@ def _joins(name: str, last: str, word: str, rest: str) -> bool:
         return False
     if last[-1] == "," and _INVERTED.match(f"{word} {rest}") or re.fullmatch(r"(?:cis|trans|endo|exo),", last):
         return True
+    if last[-1] == "," and _INVERTED_GROUPS.search(word):
+        return True
     if last[-1] in ",.":
         return (
             bool(re.search(r"(?:\d'?|\bN|\d[RS]),$|tert\.$", last) and re.match(r"\d+[a-zRS]?'?[-,)]|N'?-|butyl", word))
@@ -154,9 +162,7 @@ def _joins(name: str, last: str, word: str, rest: str) -> bool:
         return False
     word = word.rstrip(".,")
     if _MARK.fullmatch(word):
-        return bool(
-            re.fullmatch(r"\((?:0|I{1,3}|IV)\)", word) and re.search(r"(?:um|er|on|el|in|lt|ry|se)\)?$", last)
-        ) or last.endswith("yl")
+        return bool(re.fullmatch(r"\((?:0|I{1,3}|IV|VI?)\)", word) and _METAL.search(last)) or last.endswith("yl")
     if word[0] in _PAIRS and (closing_bracket(word, 0, len(word)) or len(word)) == len(word):
         return bool(re.search(r"(?:yl|o|oxy)[)\]]*$|,$", word) and re.search(r"(?:yl|o|-)$", last))
     if words.is_shorthand(word) and word not in ("HCl", "HBr", "TFA") and not last.isupper():

@@ -19,14 +19,14 @@ _GIVES = any_of(r"""
     (?:convert|transform|turn|reduc|oxidi[sz]|hydroly[sz]|cycli[sz]|hydrogenat)ed(?:_[^§¶]{0,30}|_(?:with|by|using|over)_[^.]{0,60})?_(?:in)?to
     (?:there_(?:\w+_){0,3}|(?<=\band_)|(?<=\bwe_)|(?:method|manner|way|procedure)_(?:was|were)_|^(?:was_|were_)?)(?:obtained|isolated|prepared|formed|produced|collected)
     (?:obtained|isolated|prepared|made|formed|produced|synthesi[sz]ed)_(?:was|were|is|are) isolation_of
-    there_(?:results?|resulted|remains?|remained) (?:yields?|formation)_of evaporated_(?:in_vacuo_)?to
+    there_(?:result|remain|crystalli[sz]e?|separate?)(?:s|ed)? (?:yields?|formation)_of evaporated_(?:in_vacuo_)?to
     convert(?:s|ed|ing)_§[^.]{0,40}_into evaporate_(?:eluate|filtrate|solution)_to
     g[ia]ve_(?:\w+_)?recovery_of eluted(?:_first)?
 """)
 AFTER_GIVING = re.compile(
     rf"(?:\b{_GIVES}|→|->)(?:,? (?:after|on|upon|following|in|as|by|with) [^§]{{0,70}}?[,¤]| in yield(?: of)?"
     r"| (?:both|two|mixture of|only|mainly|chiefly))?[,:]? ?$"
-    r"|\b(?:was|were|is|are) obtained $|\b(?:fraction|distillate)[^§]{0,80}consist\w+ of $"
+    r"|\b(?:was|were|is|are) obtained (?:of )?$|\b(?:fraction|distillate)[^§]{0,80}consist\w+ of $"
     r"|(?:¤|\bproduct|\bit)(?:,[^§]{0,20},)? (?:was|is|consist\w+ of|[\w ]{0,20}(?:to be|identified as)) $"
 )
 OBTAINED = re.compile(
@@ -34,12 +34,12 @@ OBTAINED = re.compile(
     r"|having )?(?:m\.? ?p|b\.? ?p|melting"
     rf"|boiling)[^§]{{0,40}}?)?(?: (?:can|could|may|will|would|should|has|have|had|{BE}))*? {BE}{ADVERBS} "
     r"(?:obtained|prepared|isolated|formed|synthesi[sz]ed|produced|made|afforded|provided|given|yielded"
-    r"|furnished|collected|generated|expected|got|secured)\b(?! [§¤])"
+    r"|furnished|collected|generated|expected|got|secured|recovered(?=[^§]{0,20}yield))\b(?! [§¤])"
     r"|,? (?:weigh(?:s|ed)|amount(?:s|ed) to)\b(?! (?:in|out))"
     r"| (?:is|are) to (?:form|result|be obtained|be formed)"
     r"|(?: of (?:m\.? ?p|melting|boiling)[^§]{0,30}?)?,?(?: will| would| should)?"
     r" (?:crystalli[sz]e[ds]|precipitate[ds]|separate[ds]"
-    r"|result(?:s|ed)?(?! in)|eluted|distill?(?:s|ed) (?:over )?at)\b(?! (?:with|from §|by add))"
+    r"|result(?:s|ed)?(?! in| of)|eluted|distill?(?:s|ed) (?:over )?at)\b(?! (?:with|from §|by add))"
 )
 _JOINED = re.compile(
     r"[§¤](?: as ¤)?(?:,? (?:m\.? ?p|b\.? ?p|in yield|yield|melting)[^§]{0,30}?)?(?:[,;]|[,;]? (?:and|plus"
@@ -61,7 +61,7 @@ _GIVES_AFTER = re.compile(
 )
 _CHARACTERISED = re.compile(r" (?:gave|gives|showed|shows|had|has) following (?:nmr|spectr|analy|physical)")
 _IN_SOLUTION = re.compile(rf"\b{_GIVES}(?: §)? (?:solution|suspension) of $")
-_NOT_A_PRODUCT = re.compile(r" (?:solution|suspension|layer|phase|extracts?|fractions?|gas)\b")
+_NOT_A_PRODUCT = re.compile(r" (?:solution|suspension|layer|phase|extracts?|fractions?|gas|moiety)\b")
 _COMES_OUT = re.compile(
     rf"(?: (?:which|that|formed|so|\w+ly|will|began|begins|starts|started|to))*(?: {BE}{ADVERBS})? "
     r"(?:(?:c[ao]mes?|f[ae]lls?|settle[sd]?|oil(?:s|ed)|thrown|salted|crashe[sd]|pass(?:e[sd])?|distill?\w+) (?:down"
@@ -84,12 +84,14 @@ _AIDS_WORKUP = re.compile(
 )
 _ENDS_CLAUSE = re.compile(r"$|[,;]| as ¤")
 _SOLUTION_MADE = re.compile(rf"(?: in §)?(?: solution| suspension)? {BE} (?:prepared|made|obtained) (?:by|from)")
+# The metals are the end of a salt's name.
+_NEVER_MADE = ("sodium", "potassium", "calcium", "water", "nitrogen", "argon")
 _LONGEST_SMALL_NAME = 11
 
 
 def has_yield(item: Item) -> bool:
     """Whether its numbers read as a result, such as "(1.2 g, 85%)", and not as a strength."""
-    shares = [amount for amount in item.amounts if amount.unit == "%"]
+    shares = [amount for amount in item.amounts if amount.unit == "%" and amount.end + 1 != item.start]
     if (
         not shares
         or item.has("mmol")
@@ -111,7 +113,7 @@ def _may_be_product(item: Item) -> bool:
         or item.is_slot
         or _NOT_A_PRODUCT.match(item.after)
         or sorts.is_workup_aid(item.name)
-        or item.name in ("sodium", "potassium", "calcium")  # the end of a salt's name
+        or item.name.lower() in _NEVER_MADE
     ):
         return False
     if sorts.is_solvent(item.name) and item.tag != "REACTION_PRODUCT" and not item.has("g"):
@@ -120,7 +122,7 @@ def _may_be_product(item: Item) -> bool:
         item.before.endswith("precipitated ")
         or (
             item.before.endswith("precipitate ")
-            or re.match(r" (?:was|is|were|are) (?:removed|discarded|filtered)", item.after)
+            or re.match(r" (?:was|is|were|are) (?:removed|discarded|filtered)| as by-", item.after)
         )
         and sorts.is_reagent(item.name)
     ):
@@ -247,7 +249,7 @@ def guess_product(passage: Passage) -> None:
         and not item.has("mL")
         and not item.after.startswith(" prepared ")
         and not (i == 0 and item.is_measured)
-        and not any(item.keys & earlier.keys for earlier in inputs[:i])
+        and not any(item.keys & other.keys for j, other in enumerate(inputs) if j < i or j > i and other.has("mmol"))
     ]
     last = max((item.start for item in inputs if item.is_measured and item not in candidates), default=passage.end)
     late = [

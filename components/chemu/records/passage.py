@@ -16,7 +16,7 @@ from chemu.text.sentences import sentence_starts
 
 _DATA = re.compile(
     r"(?:\b(?:1 ?H|13 ?C|19 ?F|31 ?P) ?(?:\{[^}]{1,8}\})?[- ]?|\b)(?:NMR|N\.M\.R|nmr|(?:LC|GC|HR|LR|ESI?|FAB|EI"
-    r"|FD|UPLC|HPLC|APCI)?[-/ ]?MS|(?:FT[-/]?)?IR|UV|Rf|m/[ze]|Anal(?:ysis|\.)"
+    r"|FD|UPLC|HPLC|APCI)?[-/ ]?MS|(?:FT[-/]?)?IR|UV|Rf|[mM]/[zeZ]|Anal(?:ysis|\.)"
     r"|Elemental analysis|[Cc]alc(?:d|'d|ulated|\.)|Found|Mass spec\w*)\b(?=[^a-z]{0,3}[(:=\[δ\d]"
     r"|\.? (?:for|calc|m/|data|\w+:))|\[α\]|δ|TLC(?: conditions)?:"
 )

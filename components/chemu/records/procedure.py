@@ -14,7 +14,7 @@ from chemu.records.products import find_products
 from chemu.records.remarks import drop_remarks
 from chemu.records.sections import line_above
 from chemu.records.stages import stage_bounds
-from chemu.records.status import find_status, is_declared_prophetic
+from chemu.records.status import AIM, find_status, is_declared_prophetic
 from chemu.records.titles import find_title
 from chemu.records.uses import mark_uses
 
@@ -29,7 +29,7 @@ _REPEATED = re.compile(r"repeat|repetition|run again|re-?run|duplicated|except|b
 _SIDE_BY_SIDE = re.compile(
     r"(?:from|§ and) §|§ (?:and §|gave|gives|afford|yield|furnish|provid|produc|was converted|→|->)"
 )
-_AIM = re.compile(r"\b(?:convert\w* § (?:in)?to|conversion (?:in)?to|prepare|obtain\w*|make|formation of) $")
+_WANTED = re.compile(r"\b(?:convert\w* § (?:in)?to|conversion (?:in)?to|prepare|obtain\w*|make|formation of) $")
 _GENERAL = re.compile(r"(?i:(?:general|typical|standard|common|representative) (?:\w+ )?(?:procedure|method|protocol))")
 _ANY_OF = re.compile("appropriate|requisite")
 _ANY_AMOUNT = re.compile(r"\b[Tt]he (?:required|desired) amounts? of (?:the )?(?:catalyst|base|substrate)")
@@ -58,6 +58,10 @@ def _pair_replacements(items: list[Item], passage: Passage) -> None:
                 and not re.search(r"^[^§]*(?:omitted|left out)(?! in favo)", old.after)
             ):
                 old.replacement = head_of(choices[0])
+
+
+def _is_aim(item: Item) -> bool:
+    return bool(_WANTED.search(item.before) or AIM.search(item.before))
 
 
 def _only_locates(model: Item) -> bool:
@@ -148,7 +152,7 @@ def read_section(tagged: Tagged, section: Section) -> None:
         draft.status = find_status(passage, draft)
         if draft.status == "failed":
             draft.products = []
-            draft.inputs = [item for item in draft.inputs if item.is_measured or not _AIM.search(item.before)]
+            draft.inputs = [item for item in draft.inputs if item.is_measured or not _is_aim(item)]
         for product in draft.products if draft.status == "prophetic" else ():
             product.yield_percent, product.yield_qualifiers = None, ()
         draft.is_template = draft.status != "failed" and _is_template(text, draft)

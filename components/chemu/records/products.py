@@ -37,6 +37,10 @@ def _identify(text: str, mentions: list[Item], titles: list[Item], inputs: list[
             if head_of(item) in named and head_of(item) not in fresh:
                 item.use = "recovered"
         named = fresh
+    # "Compounds 32-37 were made alike" tells of other runs.
+    for item in [each for each in named[1:] if each.name.startswith(("Compounds ", "Examples ")) and not each.amounts]:
+        item.use = "ignored"
+        named.remove(item)
     unnamed = [item for item in mentions if item.use == "product" and not item.merged_into and item not in named]
     pointer = next((item for item in reversed(unnamed) if item.kind == "title"), None)
     if (

@@ -108,6 +108,9 @@ def _is_reaction(text: str, draft: Draft) -> bool:
             and has_result
         )
     is_weighed = any(amount.unit in ("g", "mL", "mmol", "equiv", "parts") for item in own for amount in item.amounts)
+    has_steps = any(other.inputs for step in section.steps for other in step.all_drafts)
+    if has_steps and not (is_weighed or has_result or any(each.kind == "citation" for each in draft.models)):
+        return False  # only a heading, or a word on the route
     if not (
         is_weighed
         or has_result

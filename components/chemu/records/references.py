@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 from chemu.records import sorts
 from chemu.records.drafts import Draft, Item, Link, Section, name_key
-from chemu.text.headings import Label
+from chemu.text.headings import STEP, Label
 
 
 def _last_product(section: Section) -> Item | None:
@@ -74,8 +74,10 @@ class Index:
         if mention.kind == "name":
             made = [section for section, _ in self._made.get(mention.key, ()) if section is not here]
             return made[0] if made else None
-        if not mention.labels and mention.citation and mention.citation is not mention:
-            return self.find_section(mention.citation, here)
+        if mention.citation and mention.citation is not mention:
+            cited = self.find_section(mention.citation, here)
+            if cited or not mention.labels:
+                return cited
         if not mention.labels:
             return self.previous(here) if mention.kind == "citation" or mention.citation is mention else None
         outer, *inner = sorted(mention.labels, key=lambda label: label.is_step)
@@ -161,6 +163,9 @@ class Index:
             if found:
                 target = found[0]
                 item.refer_to(found[1])
+            elif not target and item.labels and re.fullmatch(r"\d+[a-z]", item.labels[0].number, re.IGNORECASE):
+                # "Compound 6a" is what step "6a)" made.
+                target = self._find_label(item.labels[0]._replace(kind=STEP), here)
             draft.links.append(Link("input", item, target))
         elif item.kind in ("vague", "generic", "title") and not item.is_slot and item in draft.inputs:
             is_next_step = (

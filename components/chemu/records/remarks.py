@@ -5,6 +5,7 @@ import re
 from chemu.records.passage import Passage
 from chemu.records.roles import WORKUP_VERB
 from chemu.records.stages import same_substance
+from chemu.records.vocabulary import MADE
 
 _RERUN = re.compile(r"\b(?:The|This) (?:synthesis|reaction|preparation|experiment) was repeated (?:using|with|on)\b")
 _SPECTRUM = re.compile(
@@ -19,6 +20,8 @@ _BORROWED = re.compile(
     r"(?i:\b(?:known|literature|previously|earlier|beforehand|had been|published|reported|elsewhere|starting"
     r"|used (?:above|here|as|in this)|itself|purchased|commercial\w*)\b|\b(?:WO|EP|U\.S\.|J\.) ?\w)"
 )
+_IS_MADE = re.compile(rf"[^§]{{0,60}}\b{MADE}\b")
+_SPOKEN_OF = re.compile(r" (?:ha(?:s|d) been|was|is)(?: \w+)? (?:described|reported|disclosed|known|published)\b[^§]*")
 _USED_LATER = re.compile(r"which (?:was|is) used [^.]{0,80}?(?:to (?:prepare|make)|preparation of)")
 
 
@@ -34,11 +37,14 @@ def _drop_borrowed_syntheses(passage: Passage) -> None:
                 each.use = "ignored"
     products = [item for item in passage.items if item.use == "product"]
     subjects = [item for item in passage.items if item.use == "input" and item.is_loose and not item.previous]
+    for item in subjects:
+        if not item.before and _SPOKEN_OF.fullmatch(item.after) and not _HANDLES.search(item.after) and products:
+            item.use = "ignored"  # "X has been described above."
     for item in (*products, *subjects):
         start, end = passage.sentence_at(item.start)
         others = [each for each in passage.items_in(start, end) if each is not item]
         is_made = (
-            re.match(r"[^§]{0,60}\b(?:prepared|made|obtained|synthesi[sz]ed|produced)\b", item.after)
+            _IS_MADE.match(item.after)
             or item.before.endswith("had given ")
             or item.is_loose
             and re.search("described by|literature", item.before)

@@ -22,16 +22,26 @@ ROLE_WORDS: dict[str, Role] = {"solvent": "solvent", "base": "reagent", "catalys
 _GIVES_CARBON = re.compile(
     r"(?i:^(?:\d-)?(?:iodo|bromo)\w+ane$|(?:[^r]|ar|ter)yl (?:chloride|bromide|iodide|chloroformate"
     r"|isocyanate)$|anhydride$|aldehyde$|(?:amine|aniline)(?: hydrochloride)?$|^chloromethyl|thiolate$"
-    r"|boronic|boronate|borolan|stannan|ylmagnesium|ylzinc|diol$|glycol$|acetal$|orthoformate)"
+    r"|boronic|boronate|borolan|stannan|ylmagnesium|ylzinc|diol$|glycol$|acetal$|orthoformate|ene oxide$|oxirane$"
+    r"|malonate$|phosphonoacetate$)"
 )
-_NUCLEOPHILE = re.compile(r"(?i:thiolate|thiomethoxide|mercaptide)$|^(?:Na|K)S(?:Me|Et|Ph)$")
+# Whatever the tagger says, these are there to hand on a group.
+_GIVES_A_GROUP = re.compile(
+    r"(?i:thiolate|thiomethoxide|mercaptide|^(?:m?ethyl|\w*propyl) iodide|^iodom?ethane)$|^(?:Na|K)S(?:Me|Et|Ph)$"
+    r"|^(?:Me|Et|Bn|CH ?3|MOM|MEM|SEM|TBS|TBDMS|TBDPS|TIPS|Ms|Ts|Cbz|Fmoc)[ -]?(?:I|Br|Cl|[Cc]hloride)$"
+    r"|^\(?(?:Boc|BOC)\)? ?2 ?O$|^Me ?2? ?NH ?2?$|^(?:Et|Bn)SH$|^di(?:m?ethyl|phenyl) ?disul(?:f|ph)ide$"
+)
 _PLAIN_REAGENT = re.compile(
     r"(?i:(?:di)?benzoyl peroxide|AIBN|\S*azobis\S*nitrile|triethyl ?amine|(?:n,n-)?diisopropyl ?ethyl ?amine"
     r"|4-\(?(?:n,n-)?dimethylamino\)?pyridine|1-hydroxy ?benzo?triazole(?: hydrate)?"
-    r"|DIP?EA|TEA|Et ?3 ?N|NEt ?3|DMAP|NMM|H[AB]TU|HO[AB]t|EDCI?|DCC|DBU|CDI|tetra\S+ ?ammonium \w+ide)"
+    r"|n-methyl ?morpholine|(?:n-)?ethyl-?(?:di|n-)isopropyl\S* ?amine|\S*crown-\d|oxalyl chloride"
+    r"|tri-?(?:ethyl|isopropyl)silane|n-\w+succinimide(?<!xysuccinimide)|boron tri\w+ide"
+    r"|(?:di)?methyl ?sul(?:f|ph)oxide|DMSO"
+    r"|DIP?EA|TEA|Et ?3 ?N|NEt ?3|DMAP|NMM|H[AB]TU|HO[AB]t|EDCI?|DCC|DBU|CDI|(?:tetra|benzyltri)\S+ ?ammonium \w+ide)"
 )
 _ALSO_REACTS = re.compile("pyridine|acetic acid|acoh|water|h ?2 ?o|dmf|dmso|.*formamide|.*oxide")
 _COMPLEX = re.compile(r"[A-Z(\[](?!.*[a-z]{4}).*\) ?\d")
+_METAL_FIRST = re.compile(r"(?:Ru|Os|Rh|Ir|Pd|Pt|Ni|Fe|Co)[A-Z(\[]")
 _LITHIUM_BASE = re.compile(r"(?i:butyl ?lithium|BuLi)$")
 _HANDLING = re.compile(
     r"\b(?:(?P<purifies>(?<!pre-)wash(?:ed|ing) |extract(?:ed|ing|ion) |tritura|recrystalli|chromatograph|elut"
@@ -41,6 +51,7 @@ _HANDLING = re.compile(
 )
 _FARTHEST_VERB = 300
 _MOST_CATALYST = 0.25
+_MOST_TRACE = 0.02
 _THEN_ADDED = re.compile(r"(?:(?:,| and| in) §)* (?:was|is|were|are) (?:added|introduced)")
 _THEN_WASHED = re.compile(r",? (?:and )?(?:washed|extracted) with")
 
@@ -68,8 +79,10 @@ def _role(passage: Passage, item: Item, in_workup: bool, is_late: bool) -> Role:
     is_common = sorts.is_common(item.name)
     if is_common and not item.has("mmol") and _serves_to_purify(passage, item):
         return "workup"
-    if not in_workup and _NUCLEOPHILE.search(item.name):
+    if not in_workup and _GIVES_A_GROUP.search(item.name):
         return "reactant"
+    if item.tag == "STARTING_MATERIAL" and sorts.is_workup_aid(item.name):
+        return "workup" if in_workup or is_late else "reagent"
     if item.tag == "STARTING_MATERIAL" and _PLAIN_REAGENT.fullmatch(item.name):
         return "reagent"
     if item.tag in TAGGED_ROLES:
@@ -103,12 +116,21 @@ def _workup_start(passage: Passage, draft: Draft, items: list[Item]) -> int:
     return verb.start() if verb else draft.end
 
 
-def is_catalytic(item: Item, inputs: list[Item]) -> bool:
-    def moles(items: list[Item]) -> list[float]:
-        return [amount.value for each in items for amount in each.amounts if amount.unit == "mmol"]
+def _moles(item: Item) -> float:
+    return next(amount.value for amount in item.amounts if amount.unit == "mmol")
 
-    own, reactants = moles([item]), moles([each for each in inputs if each.role == "reactant"])
-    return bool(own and reactants) and own[0] <= _MOST_CATALYST * min(reactants)
+
+def is_catalytic(item: Item, inputs: list[Item]) -> bool:
+    reactants = [_moles(each) for each in inputs if each.role == "reactant" and each.has("mmol")]
+    return item.has("mmol") and bool(reactants) and _moles(item) <= _MOST_CATALYST * min(reactants)
+
+
+def _traces(reactants: list[Item]) -> list[Item]:
+    """A drop of acid beside something weighed, or a ligand beside two reactants."""
+    drops = [item for item in reactants if [amount.unit for amount in item.amounts] == ["drops"]]
+    found = drops if any(item.has("g") for item in reactants) else []
+    counted = sorted((item for item in reactants if item.has("mmol")), key=_moles)
+    return found + counted[:1] if len(counted) > 2 and _moles(counted[0]) <= _MOST_TRACE * _moles(counted[1]) else found
 
 
 def give_roles(passage: Passage, draft: Draft, items: list[Item]) -> int:
@@ -122,13 +144,11 @@ def give_roles(passage: Passage, draft: Draft, items: list[Item]) -> int:
         item.role = _role(passage, item, item.start > workup, item.start >= charged)
         if item.key == "diisopropylamine" and any(_LITHIUM_BASE.search(each.name) for each in items):
             item.role = "reagent"
+    reactants = [item for item in items if item.role == "reactant"]
+    acids = [item for item in reactants if item.key in ("aceticacid", "acoh") and len(reactants) > 2]
+    for item in (*acids, *_traces(reactants)):
+        item.role = "reagent"
     for item in items:
-        if (
-            item.key in ("aceticacid", "acoh")
-            and sum(each.role == "reactant" for each in items) > 2
-            and item.role == "reactant"
-        ):
-            item.role = "reagent"
         if item.role == "reagent" and item.kind == "reference" and item.has("mmol") and not is_catalytic(item, items):
             item.role = "reactant"
     return workup
@@ -136,6 +156,10 @@ def give_roles(passage: Passage, draft: Draft, items: list[Item]) -> int:
 
 def ensure_reactant(draft: Draft) -> None:
     """Something reacts, even where everything looks like a reagent."""
+    metals = {each.origin.name[:2] for each in draft.products if _METAL_FIRST.match(each.origin.name)}
+    for item in draft.with_role("reagent") if metals else ():
+        if item.name[:2] in metals and item.is_measured:
+            item.role = "reactant"  # One complex is made from another.
     if not draft.with_role("reactant"):
         candidates = [
             item for item in draft.with_role("reagent") if item.is_measured and not sorts.is_reagent(item.name)

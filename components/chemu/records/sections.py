@@ -35,7 +35,7 @@ _LEAD_IN = re.compile(
 )
 _ALIKE = re.compile(
     r"(?i:similar|analog|likewise|\bsame\b|\bthis (?:way|manner|method|procedure|route)|general|\bexample"
-    r"|procedure|protocol|\bmethod|\bthus\b|\balso\b)"
+    r"|procedure|protocol|standard|\bmethod|\bthus\b|\balso\b)"
 )
 _TEMPLATE = re.compile(
     r"(?:general|typical|standard|common|representative) (?:\w+ )?(?:procedure|method|protocol)|\b(?:appropriate"
@@ -75,7 +75,7 @@ def _is_lead_in(line: str) -> bool:
     if (
         line.endswith(":")
         and not re.search(r"(?i:compound|intermediate) \S{1,6}:$", last)
-        and re.search(_MADE, last)
+        and re.search(_MADE, last.lower())
         and _ALIKE.search(last)
         and not (_opens_with_name(last) and " was " in last)
         and not re.search(r"\d ?m?g\b", last)
@@ -149,14 +149,13 @@ def _parent(text: str, label: Label, latest: Section | None) -> Section | None:
         return None
     example = latest.example
     if not label.is_step:
-        is_inner = (
-            label.kind in ("method", "procedure", "route", "run", "scheme")
-            and example.label
-            and "example" in example.label.kind
-        )
+        is_example = example.label and "example" in example.label.kind
+        is_inner = is_example and label.kind in ("method", "procedure", "route", "run", "scheme")
         # Numbered methods after a finished example are a series of their own.
         is_apart = label.number.isdigit() and label.kind == "method" and _RESULT.search(text, example.body, example.end)
-        return example if is_inner and not is_apart else None
+        # "Example 2", and on the next line "Compound 7: ...".
+        is_subject = is_example and label.kind == "compound" and latest is example and example.end == example.body
+        return example if is_inner and not is_apart or is_subject else None
     section: Section | None = latest
     while section and section.parent:
         if section.label and section.label.is_step and _style(section.label) == _style(label):
@@ -182,6 +181,8 @@ def find_sections(text: str, procedures: list[tuple[int, int]]) -> list[Section]
         is_row = "\t" in line
         head = None if is_row else heading(line) or _numbered(line, labelled)
         head = None if head and (head[0].number in NOT_NUMBERS or line[head[0].end :].startswith("'s ")) else head
+        if head and head[0].kind.endswith(("procedure", "method")) and line.startswith(", ", head[0].end):
+            head = None  # "Procedure C, morpholine (0.4 g)" cites it.
         if head and head[0].kind.startswith(("general", "standard")):
             # A general procedure is set out once. After that, a line that begins with it cites it.
             is_cited = head[0].key in general and bool(head[1] or line.endswith(":"))

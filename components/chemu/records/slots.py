@@ -55,4 +55,6 @@ def is_indefinite(passage: Passage, item: Item) -> bool:
         )
     if re.search(r"\b[Aa]n? $", before):
         return sorts.is_family(item.name) and not re.match(r" (?:solution|suspension)", item.after)
-    return bool(re.search(r"\b(?:[Tt]he|[Tt]his|said|above|crude|resulting) $", before)) and sorts.is_family(item.name)
+    return bool(
+        re.search(r"\b(?:[Tt]he|[Tt]his|said|above|crude|resulting|desired|expected|required) $", before)
+    ) and sorts.is_family(item.name)

@@ -7,7 +7,8 @@ from chemu.records.words import is_shorthand, remembered
 
 _SOLVENT = re.compile(SOLVENTS + "|pyridine|acetic acid|acoh", re.IGNORECASE)
 _AID = re.compile(
-    r"brine|ice|(?:ice|dry)[ -](?:water|ice)|celite|silica.*|sio2|alumina|charcoal|(?:na ?2 ?|mg)so ?4"
+    r"brine|ice|(?:ice|dry)[ -](?:water|ice)|celite.*|diatomaceous earth|kieselguhr|silica.*"
+    r"|sio2|alumina|(?:activ\w+ )?charcoal|activ\w+ carbon|(?:na ?2 ?|mg)so ?4"
     r"|(?:sodium|magnesium) (?:sul(?:f|ph)ate|chloride)|nacl",
     re.IGNORECASE,
 )
@@ -16,7 +17,7 @@ _REAGENT = re.compile(
     r"|^(?:tri(?:m?ethyl|butyl)|(?:n,n-)?diisopropyl ?ethyl) ?amine|dimethylamino\)?pyridine|methyl ?morpholine"
     r"|^pyridine$|catalyst"
     r"|^(?:hydro\w+|sul\w+|nitric|\w*phosphoric|\w*acetic|\S*(?:toluene|methane) ?sul\w+) acid|^(?:thionyl"
-    r"|oxalyl)|borane|reagent",
+    r"|oxalyl)|borane|reagent|sieves?$",
     re.IGNORECASE,
 )
 _CLASS = re.compile(
@@ -32,7 +33,7 @@ _FAMILY = re.compile(
     r"aniline|phenol|benz(?:aldehyde|oic acid|ylamine|yl (?:alcohol|bromide|chloride)|oyl chloride|amide"
     r"|onitrile)|indole|urea"
     r"|acetophenone|phenylboronic acid|(?:pyr|imid|tri|ox|thi|ind|benzimid)azole|piper(?:id|az)ine|pyrimidine"
-    r"|quinoline|hydrazine",
+    r"|quinoline|hydrazine|acetamide|(?:sulfonyl|thio)urea|pyridone|nitrosochloride",
     re.IGNORECASE,
 )
 

@@ -9,7 +9,7 @@ from chemu.records.forms import is_salt_alone
 from chemu.records.passage import Passage
 
 _REACTS = re.compile(
-    r"\b(?i:reflux(?:ed|ing)|hydrogenat|react(?:ed|ing|ion (?:with|of))|reduc(?:ed(?! pressure)|tion)"
+    r"\b(?i:reflux(?:ed|ing)|hydrogenat|(?<!not )react(?:ed|ing|ion (?:with|of))|reduc(?:ed(?! pressure)|tion)"
     r"|oxid[ia][szt]|hydroly[sz]|saponif|cycli[sz]|heat(?:ed|ing)|treat|\w+ylat(?:ed|ion)|irradiat|deprotect"
     r"|rearrang|dehydrat|pyroly|thermoly|converted)"
 )

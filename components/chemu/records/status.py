@@ -4,6 +4,7 @@ import re
 
 from chemu.records import sorts
 from chemu.records.drafts import Draft, Item, Section
+from chemu.records.outcomes import is_product
 from chemu.records.passage import Passage, within
 from chemu.records.types import Status
 
@@ -12,7 +13,7 @@ _DECLARED = re.compile(
     r"|prospective|theoretical|contemplated) (?:example|synthesis|preparation|procedure|route|experiment))"
     r"|\((?:proposed|planned|predicted|prospective|not (?:performed|carried out))\)"
     r"|\bno (?:such )?experiment|\b(?:not|never) (?:yet |actually |been )*(?:carried out|performed|conducted|run"
-    r"|attempted|reduced to practice)\b|yet to be"
+    r"|attempted|reduced to practice)\b|yet to be|\bunt(?:est|ri)ed\b"
 )
 _MAY = re.compile(
     r"\b(?:can|could|may|might|shall|(?:is|are) to)(?: (?:then|also|\w+ly))? "
@@ -23,7 +24,8 @@ _EXPECTED = re.compile(
     r"\b(?:will|would|should|ought|(?:is|are) to be|(?:is|are|be|we) (?:\w+ )?expect|expected (?:yield|to)|anticipat"
     r"|predict"
     r"|might|one could|assum|not (?:\w+ )?(?:tested|tried|done|verified)"
-    r"|projected|envis[ai]|contemplat|propos|believ|presum|probabl|likely|we plan|planned|estimat|target yield)"
+    r"|projected|envis[ai]|contemplat|propos|believ|presum|probabl|likely|we plan|planned|estimat|target yield"
+    r"|(?:is|are) going to|fore(?:see|cast)|we intend)"
 )
 _PAST = re.compile(r"(?<!that )(?<!which )(?<!as )\b(?:(?:was|were) \w+ed|gave|afforded|yielded)\b")
 # Any denial, other than those that are part of good practice.
@@ -35,13 +37,16 @@ _DENIAL = re.compile(
     r"|\b(?:only|solely|merely|just) (?:\w+ ){0,3}(?:starting|decomposition|tars?\b|resin|polymeric|intractable)"
     r"|\bstarting materials? (?:only|alone)|\brecovered (?:quantitatively|intact)|\bdetection limit"
     r"|\blimit of detection"
-    r"|\babandoned|\bfruitless|\bfutile|(?<!no )\b(?:attempt|efforts? to|hoped|intended product)"
-    r"|(?<![\d.-])0 ?% (?:yield|conversion)|(?:yield|conversion)(?:[ :=]|of|was)+(?:0 ?%|zero|nil)"
+    r"|\babandoned|\binstead of the (?:desired|expected|intended)"
+    r"|\bfruitless|\bfutile|(?<!no )\b(?:attempt|(?:efforts?|tried) to|hoped|intended product)|\bnil\b"
+    r"|(?<![\d.-])0 ?% (?:yield|conversion)|(?:yield|conversion)(?:[ :=]|of|was)+(?:0 ?%|zero)"
 )
 _ON_THE_WAY = re.compile(r"\b(?:until|if|when|so that|such|care)\b[^,.;]*$")
 _GOES_ON = re.compile(r"\b(?:added|to give|gave|used (?:in|as|directly|without)|carried (?:on|forward))\b")
-_AIM = re.compile(r"\b(?:aim|hope|intention|view|attempt\w*|efforts?|tried) (?:of|to) \w+ $")
-_ATTEMPTED = re.compile("attempt|tried|effort|intended|hope of|aim of|view to|in order to")
+_PURPOSE = r"(?:(?:aim|hope|intention|view|object|purpose|goal|attempt\w*|efforts?|tried) (?:of|to)|in order to)"
+AIM = re.compile(rf"\b{_PURPOSE} \w+ $")
+_ATTEMPTED = re.compile(f"attempt|tried|effort|intended|{_PURPOSE}")
+_WASTE = re.compile(r"\btars?$|polymer|decomposition")
 _ONLY_LOSSES = re.compile(
     r"\b(?:intractable|complex mixture|(?:extensive|complete) decomposition|(?:starting materials?|substrate) "
     r"(?:was|were) (?:\w+ )?recovered)"
@@ -71,7 +76,7 @@ def _has_failed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
     made = [
         each
         for each in weighed
-        if not _AIM.search(each.before)
+        if not (AIM.search(each.before) or _WASTE.search(each.name))
         and not (
             each.kind == "generic" and any(sorts.is_a(other.name, each.name) for other in draft.with_role("reactant"))
         )
@@ -112,17 +117,17 @@ def _has_failed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
     if not (denied or failure or is_returned):
         return False
     last = max([*(item.start for item in denied), failure.start() if failure else 0])
+    is_obtained_later = any(item.use == "product" and item.start > last and is_product(item, True) for item in items)
     return bool(_ATTEMPTED.search(passage.lower, draft.section.start, draft.end)) or not (
-        is_named
-        and (draft.has_data or any(item.use == "product" and item.start > last for item in items))
-        or draft.has_data
-        and not denied
+        is_named and (draft.has_data or is_obtained_later) or draft.has_data and not denied
     )
 
 
 def _is_proposed(passage: Passage, draft: Draft, weighed: list[Item]) -> bool:
     text = passage.lower[draft.start : draft.end]
-    if draft.has_data and weighed or _PAST.search(text):
+    # In "if X were heated" the verb is no past tense.
+    told = [passage.sentence_at(draft.start + verb.start())[0] for verb in _PAST.finditer(text)]
+    if draft.has_data and weighed or any(not passage.lower.startswith(("if ", "suppos"), start) for start in told):
         return False
     hopes = list(_EXPECTED.finditer(passage.lower, draft.start, draft.end))
     if not weighed:

@@ -101,7 +101,8 @@ def _columns(header: list[Cell], named: list[bool]) -> list[Column]:
             kinds[i] = "label"
     # Of columns headed by classes alone, such as "Amine" and "Amide", the last holds the product.
     open_ = [i for i, kind in enumerate(kinds) if not kind and named[i]]
-    if open_ and "product" not in kinds and (len(open_) > 1 or "reactant" in kinds[: open_[-1]]):
+    has_source = any(re.search(r"(?i)\bfrom\b|precursor", cell.text) for cell in header)
+    if open_ and "product" not in kinds and (len(open_) > 1 or has_source or "reactant" in kinds[: open_[-1]]):
         kinds[open_.pop()] = "product"
     return [Column("reactant" if i in open_ else kind, header[i]) for i, kind in enumerate(kinds)]
 

@@ -9,6 +9,7 @@ _ANNOUNCED = re.compile(
     r"(?:[\w ]{0,30}\b(?:preparation|synthesis|production|manufacture|formation) of:? |[^a-z§¤]*(?:[§¶]:? )?)"
 )
 _STANDS_ALONE = re.compile(r"[^a-z§]*$|,? ?(?:§|¤|as [§¤ ]+|salt)[^a-z]*$|:| ?- |;")
+_LISTED = re.compile(r"(?:(?:,|[,;]? and) §)+")
 _RESULT_FOLLOWS = re.compile(
     r"[,.:; ]*(?:as )?(?:¤[,.;: ]*)*(?:(?:was |is )?(?:prepared |made |obtained )?(?:starting )?(?:from|using"
     r"|via)\b|in yield|yield|[mb]\.? ?p|melting|ms\b|lc|m/z|1 ?h|nmr|esi|hrms|[(\[]m)"
@@ -41,10 +42,11 @@ def find_title(passage: Passage, section: Section) -> list[Item]:
             has_result = _RESULT_FOLLOWS.match(first.after) and not re.search(
                 r"\b(?:was|were|is|are)\b|gave|give", first.after
             )
-            if _STANDS_ALONE.match(first.after) or has_result or is_heading and first.before[-3:] == "of ":
-                titles.append(first)
-            elif re.fullmatch(r"(?:(?:,| and|, and) §)+", first.after) and not any(item.is_measured for item in items):
+            is_list = _LISTED.fullmatch(first.after) and first.after != ", §"
+            if is_list and not any(item.is_measured for item in items):
                 titles += items
+            elif _STANDS_ALONE.match(first.after) or has_result or is_heading and first.before[-3:] == "of ":
+                titles.append(first)
         elif (
             first
             and len(titles) == 1

@@ -15,22 +15,19 @@ from chemu.records.outcomes import (
     is_product,
 )
 from chemu.records.passage import Passage
+from chemu.records.vocabulary import MADE
 
-_MADE_FROM = re.compile(
-    r"\b(?:prepared|obtained|made|derived|generated|synthesi[sz]ed|produced|formed|available|accessible|from)\b"
-)
+_MADE_FROM = re.compile(rf"\b(?:{MADE}\b|from\b)")
 _MADE_CLAUSE = re.compile(
     r"(?:, (?:¤ )?(?:which|that) [\w ]{0,25}?|,?) (?:(?:which|that|itself|had|has|been|was|is|previously|earlier"
-    r"|freshly|in turn|readily) )*(?:prepared"
-    r"|obtained|made|derived|generated|synthesi[sz]ed|produced|formed|available|obtainable|accessible)\b(?! [§¤])"
+    rf"|freshly|in turn|readily) )*{MADE}\b(?:(?<= of)|(?<=from)|(?! [§¤]))"
 )
+_RESULT_BELOW = re.compile(r"\.?\nYield\b")
+_SAID_OF_IT = re.compile(r", (?:which|whose|itself) [^;\n]{1,200}?(?=, (?:was|were|is|are) )")
 _GOES_ON = re.compile(rf",? and (?:reaction )?(?:mixture|solution) {BE} (?:then )?(?:stirred|heated)")
 _OWN_YIELD = re.compile(r"(?: (?:was|were|is|recovered|unchanged))*,? (?:in|with) (?:an? )?(?:yield of )?[\d.]+ ?%")
 _MAIN_VERB = re.compile(rf" {BE} (?!\w*(?:prepared|obtained|made)\b)|, (?:and|in|[a-z]+ed) |\bto give\b")
-_CLAUSE_OPENING = re.compile(
-    r".{0,60}?\b(?:prepared|obtained|made|derived|generated|synthesi[sz]ed|produced|formed|available|obtainable"
-    r"|accessible)\b"
-)
+_CLAUSE_OPENING = re.compile(rf".{{0,60}}?\b{MADE}\b")
 
 
 def _mark_precursors(passage: Passage, item: Item) -> None:
@@ -43,13 +40,16 @@ def _mark_precursors(passage: Passage, item: Item) -> None:
     stretches += [
         (aside.start, aside.end)
         for aside in item.own_asides
-        if not stretches and re.search(r"yield|product of", passage.text[aside.start : aside.end])
+        if not stretches and "yield" in passage.text[aside.start : aside.end]
     ]
     if _MADE_CLAUSE.match(item.after) and (made := _CLAUSE_OPENING.match(passage.text, item.reach, passage.end)):
         end = passage.sentence_at(item.start)[1]
         verb = _MAIN_VERB.search(passage.text, made.end(), end)
         if verb or re.search(rf"{BE} added|with $", item.before):
             stretches.append((made.end(), verb.start() if verb else end))
+    elif item.is_measured and (clause := _SAID_OF_IT.match(passage.text, item.reach, passage.end)):
+        is_history = any(other.is_loose for other in passage.items_in(*clause.span()))
+        stretches += [clause.span()] if is_history else []
     for start, end in stretches:
         passage.unrelated.append((start, end))
         for other in passage.items_in(start, end):
@@ -64,6 +64,9 @@ def _is_made(passage: Passage, item: Item, is_late: bool) -> bool:
     """`is_late` tells that it is new, and follows something that was weighed in."""
     # What is filtered from the solution that the work goes on with is waste.
     may_come_out = is_late and "filtrate" not in passage.text_after(item.end, 150)
+    is_line = item.kind == "name" and not item.before and not item.after and not item.aside
+    if is_line and _RESULT_BELOW.match(passage.text, item.reach, passage.end):
+        return True
     if not is_product(item, may_come_out):
         return may_come_out and is_made_on_the_way(passage, item)
     has_source = item.after.startswith((", which", " which", ", that", " that")) and _MADE_CLAUSE.match(item.after)

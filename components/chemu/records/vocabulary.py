@@ -13,10 +13,10 @@ METALS = any_of("""
 """)
 SOLVENTS = any_of(r"""
     water h2_?o (?:m?eth|(?:iso|[12n]-)?prop|(?:[12nt]-|tert-)?but)anol (?:me|et|i-?pr|t-?bu|n-?bu)oh ipa alcohol
-    (?:m?ethyl|isopropyl)_alcohol (?:diethyl_|ethyl_|diisopropyl_|isopropyl_|petroleum_)?ether et2_?o mtbe thf
+    (?:m?ethyl|isopropyl)_alcohol (?:(?:di)?(?:ethyl|isopropyl)_?|petroleum_)?ether et2_?o mtbe thf
     tetrahydrofuran (?:1,4-|p-)?dioxane? dme (?:1,2-)?dimethoxyethane diglyme dcm ch2_?cl2 dichloromethane
     methylene_(?:di)?chloride chloroform chcl3 ccl4 carbon_tetrachloride dce (?:1,2-)?dichloroethane (?:chloro)?benzene
-    toluene (?:[omp]-)?xylenes? (?:n-|cyclo|iso)?(?:hex|hept|pent)anes? ethyl_acetate etoac acoet ea pe acetone
+    toluene (?:[omp]-)?xylenes? (?:n-|cyclo|iso)?(?:hex|hept|pent)anes? ethyl_?acetate etoac acoet ea pe acetone
     2-butanone acetonitrile mecn acn ch3_?cn ch3_?oh dmf (?:n,n-)?dimethyl_?(?:form|acet)amide dmac? nmp
     n-methyl(?:-2-)?pyrrolid(?:in)?one dmso dimethyl_?sul(?:f|ph)oxide
 """)
@@ -32,11 +32,16 @@ VAGUE_NOUNS = any_of(r"""
     syrup needles prisms plates platelets flakes leaflets residues? precipitates? glass wax resin crop free_base salts?
     (?:regio|stereo)?isomers? (?:cis|trans|syn|anti)-(?:form|isomer)s? (?:diastereo|enantio)mers? racemate crude
 """)
+MADE = any_of("""
+    prepared obtained made derived generated synthesi[sz]ed produced formed available obtainable accessible
+    (?:result|product|outcome)_of (?:resulting|resulted|originating|coming|came|arising)_from
+""")
 # Words that may stand between a cue, or an amount, and a name.
 FILLERS = any_of(r"""
     the an? its their this these said itself such crude pure purified desired expected required requisite target(?:ed)?
     objective sought intended wanted corresponding appropriate(?:ly)? suitable respective resulting resultant above
-    chosen selected relevant known new novel final dry dried anhydrous anhyd\.? anh\.? abs\.? absolute glacial conc\.?
+    chosen selected relevant known new novel final major minor main
+    dry dried anhydrous anhyd\.? anh\.? abs\.? absolute glacial conc\.?
     concentrated dilute dil\.?
     sat\.? satd\.? saturated aq\.? aqueous (?:m?ethanol|alcohol)ic ethereal fresh(?:ly)? powdered finely fuming gaseous
     (?:ice[-_])?cold hot warm boiling racemic optically analytically essentially substantially almost nearly practically

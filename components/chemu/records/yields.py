@@ -7,7 +7,8 @@ from chemu.records.drafts import Item, head_of
 from chemu.records.passage import Passage, within
 
 _OTHER_MEASURE = (
-    r"(?:purity|pure|e\.? ?e\b|d\.? ?e\b|enantiomeric|diastereomeric|optical|conversion|converted|selectiv\w+"
+    r"(?:purity|pure|e\.? ?e\b|d\.? ?e\b|enantiomeric|diastereomeric|optical|conv(?:ersion|erted|\.)"
+    r"|selectiv\w+"
     r"|content|assay|area|recover\w+|HPLC|GC|LC\b)"
 )
 _NOT_YIELD_AFTER = re.compile(
@@ -16,6 +17,7 @@ _NOT_YIELD_AFTER = re.compile(
     r"|(?:was|were|is|being) (?:unreacted|unchanged|starting material))",
     re.IGNORECASE,
 )
+_NEXT_FIELD = re.compile(r" ?(?:purity|ee|HPLC|LC[-/]?MS|GC)[ :=]+[\d.]+ ?%")
 _NOT_YIELD_BEFORE = re.compile(
     rf"(?:\b{_OTHER_MEASURE}(?: excess| rate| ratio)?(?: \([^()]*\))?(?: (?:by|of) (?:the )?\S+(?: acid)?)?"
     r"|\b[CHNSOF]l?,|gradient|containing|contained|\b(?:balance|remainder|rest))"
@@ -40,6 +42,7 @@ _HOPED_FOR = re.compile(
     r"(?i:(?:is|are) (?:expected|anticipated|predicted)|(?:expected|anticipated|predicted|projected|literature"
     r"|reported) yield|\bshould|\bwould|lit\.[ :]*(?:yield )?\d+ ?%)"
 )
+_CRUDE = re.compile(r"[(,;] ?crude(?: product| material)?[,;)]")
 _STEPS = re.compile(r"\b(?:over|for|in|across|from|,) ?(?:the |both )?(\w+)[ -](?:steps|stages)\b|\b(\w+)-step yield")
 _EE = re.compile(
     r"(?=[\de])(?:(?<![\d.])(\d+(?:\.\d+)?) ?% ?(?:e\.? ?e\b|enantiomeric excess)|(?:\be\.? ?e\b\.?"
@@ -57,7 +60,8 @@ _HIGHEST_YIELD = 200
 def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: bool) -> bool:
     before, after = passage.text_before(share.start, 70), passage.text_after(share.end)
     start, end = passage.sentence_at(share.start)
-    is_named = _YIELD_AFTER.match(after) or _YIELD_JUST_BEFORE.search(before) and not _NOT_YIELD_AFTER.match(after)
+    is_other = _NOT_YIELD_AFTER.match(after) and not _NEXT_FIELD.match(after)
+    is_named = _YIELD_AFTER.match(after) or _YIELD_JUST_BEFORE.search(before) and not is_other
     if _HOPED_FOR.search(passage.text, max(start, share.start - 50), min(end, share.end + 25)):
         return False
     if owner and owner.kind == "citation":
@@ -74,11 +78,7 @@ def _is_yield(passage: Passage, share: Quantity, owner: Item | None, tagged: boo
         return False
     if is_named:
         return not within(share.start, passage.unrelated[len(passage.data) :])
-    if (
-        within(share.start, passage.unrelated)
-        or _NOT_YIELD_AFTER.match(after)
-        and not re.match(r" ?(?:purity|ee)[ :=]+\d", after)
-    ):
+    if within(share.start, passage.unrelated) or is_other:
         return False
     if _NOT_YIELD_BEFORE.search(before) or share.upper is not None and not tagged:
         return False
@@ -140,6 +140,7 @@ def _qualifiers(passage: Passage, share: Quantity | None, mention: Item, end: in
     found = []
     if (
         re.search(r"crude (?:\w+ )?$", passage.text_before(mention.start, 20))
+        or any(_CRUDE.search(passage.text, aside.start, aside.end) for aside in mention.own_asides)
         or share
         and re.search(r"crude yield|%,? crude|crude[,)]", near)
     ):
@@ -209,8 +210,13 @@ def give_yields(passage: Passage, mentions: list[Item], yields: list[tuple[Quant
         if share_ or not product.yield_percent:
             product.yield_percent, product.yield_qualifiers = share_, _qualifiers(passage, share_, mention, end)
     start = passage.sentence_at(mentions[0].start)[0] if mentions[0].start >= passage.start else passage.start
+    stated: dict[Item, int] = {}
     for match in _EE.finditer(passage.text, start, end):
         if not any(item.use == "input" and item.start < match.start() < item.reach for item in passage.items):
-            head_of(_nearest(passage, match.start(), mentions)).ee = float(match[1] or match[2])
+            product = head_of(_nearest(passage, match.start(), mentions))
+            # Unless it was purified in between, a second value is that of another isomer.
+            is_second = product in stated and not _PURIFIED.search(passage.text, stated[product], match.start())
+            value = float(match[1] or match[2])
+            product.ee, stated[product] = None if is_second and value != product.ee else value, match.end()
     for match in _DR.finditer(passage.text, start, end) if passage.text.find(":", start, end) >= 0 else ():
         head_of(_nearest(passage, match.start(), mentions)).dr = (match[1] or match[2]).replace(" ", "")

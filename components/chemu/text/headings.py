@@ -90,7 +90,8 @@ def opening_label(line: str) -> Label | None:
 
 _SENTENCE_GOES_ON = re.compile(
     r"\s*(?:\(\s*(?:[^()]{0,40}[,;]\s*)?[\d.,]+\s*[mkμµu]?(?:g|[lL]|mol)\b|[,;]\s+(?:[Ss]tep|and|the|which)\b|\)"
-    r"|(?:was|were|is|are|has|had|can|may|of|in|from|and|or|to|as|above|below|with|using|for|shows?|gave)"
+    r"|(?:,\s\d\w{0,3}){1,9},?\s(?:and|were)\b"
+    r"|(?:was|were|is|are|has|had|can|may|of|in|from|and|or|to|as|above|below|with|using|applied|for|shows?|gave)"
     r"\b(?!\s+\w{1,4}\s*(?:$|:)))"
 )
 
