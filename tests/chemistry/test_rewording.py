@@ -17,6 +17,7 @@ TYPOGRAPHY = {
     "bis-acetoxymethyl ether": "oxybis(methylene) diacetate",
     "methyl β-naphthylacetate": "methyl 2-(naphthalen-2-yl)acetate",
     "[N-(α-carboxybenzyl)carbamoylmethoxy]benzene": "2-(2-phenoxyacetamido)-2-phenylacetic acid",
+    "tert-butyl(2-(indol-1-yl)ethyl) carbamate": "tert-butyl N-[2-(indol-1-yl)ethyl]carbamate",
     "MOM Chloride": "chloro(methoxy)methane",
     "α,o-dibromotoluene": "1-bromo-2-(bromomethyl)benzene",
     "finely divided unreacted 2-naphthol": "naphthalen-2-ol",

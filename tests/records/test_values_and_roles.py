@@ -89,9 +89,10 @@ def test_ice_water_is_one_thing(nlp):
 
 
 @pytest.mark.parametrize(
-    ("name", "smiles"), [("Aniline 14", None), ("4-Bromobenzylamine mono HCl salt", "Cl.NCc1ccc(Br)cc1")]
+    ("name", "smiles"),
+    [("Aniline 14", None), ("Fmoc-protected leucine", None), ("4-Bromobenzylamine mono HCl salt", "Cl.NCc1ccc(Br)cc1")],
 )
-def test_what_follows_a_name_can_change_its_structure(nlp, name, smiles):
+def test_words_beside_a_name_can_change_its_structure(nlp, name, smiles):
     text = f"{name} (0.50 g, 2.2 mmol) was stirred with acetic anhydride (2 mL) to give the amide (0.45 g, 80%)."
     assert only(nlp, text).inputs[0].smiles == smiles
 
@@ -122,6 +123,14 @@ def test_the_desired_member_of_a_family_is_the_heading(nlp):
 def test_a_name_above_its_yield_counts_before_a_general_heading(nlp):
     text = f"Example 2\nGeneral synthesis of substituted phenyl ethers\n{RUN}\nBenzyl phenyl ether\nYield was 82%."
     assert [(each.name, each.yield_percent) for each in only(nlp, text).products] == [("Benzyl phenyl ether", 82)]
+
+
+def test_the_counter_ion_in_a_heading_is_not_the_product(nlp):
+    text = (
+        "Step 3: Synthesis of the Triethylamine (TEA) Salt of Compound 6\nCompound 5 (0.50 g, 1.4 mmol) was stirred "
+        "with POCl3 (0.29 g, 1.9 mmol) in THF (7 mL) to give compound 6 (83 mg, 12%)."
+    )
+    assert [(each.smiles, each.yield_percent) for each in only(nlp, text).products] == [(None, 12)]
 
 
 def test_a_heading_does_not_make_a_product_of_an_input(nlp):

@@ -108,6 +108,7 @@ _SLIPS = rules(
 _MISREAD = rules(
     (r"^(m?ethyl)-(?=\d\S*yl ether$)", r"\1 "),
     (r"^bis[- ]?((?:[^\s(\[])\S*yl) (?=ether$|(?:di)?sulfide$)", r"bis(\1) "),
+    (r"^((?:tert-|t-)butyl|benzyl)(?=[(\[].*[)\]] ?carbamate$)", r"\1 "),
     (r"(?<=\))acetylacet(?=ate$|ic acid)", "acetoacet"),
     (r"^(?:S-)?(\S+yl\)?) (\S+)thiol?sulfonate$", r"S-\1 \2sulfonothioate"),
     (
@@ -117,7 +118,7 @@ _MISREAD = rules(
     flags=re.IGNORECASE,
 )
 
-_MAY_BE_MISREAD = re.compile("sulf|phosph|sil|stann|ether|acetylacet", re.IGNORECASE)
+_MAY_BE_MISREAD = re.compile("sulf|phosph|sil|stann|ether|acetylacet|carbamate", re.IGNORECASE)
 
 _SEPARATE_WORD = (
     r"acid|ester|ether|ketone|anhydride|alcohol|oxime|(?:[NS\d,]+-)?(?:di)?oxide|(?:di)?(?:chlor|brom|iod|fluor)ide"

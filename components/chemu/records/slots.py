@@ -49,6 +49,8 @@ def is_indefinite(passage: Passage, item: Item) -> bool:
         return not re.match(r" (?:solution|layer|phase|extract)", item.after)
     if item.name.isalpha() and passage.text.startswith(" compound", item.end) and not sorts.is_common(item.name):
         return True  # "the tetrazolinone compound"
+    if before.endswith("-protected ") and not passage.text.startswith(" product", item.end):
+        return True  # "Fmoc-protected valine" is not valine
     if before.endswith("corresponding "):
         return not re.search(r"\d", item.name) and (
             sorts.is_family(item.name) or " " not in item.name and len(item.name) < 14

@@ -10,6 +10,8 @@ _ANNOUNCED = re.compile(
 )
 _STANDS_ALONE = re.compile(r"[^a-z§]*$|,? ?(?:§|¤|as [§¤ ]+|salt)[^a-z]*$|:| ?- |;")
 _LISTED = re.compile(r"(?:(?:,|[,;]? and) §)+")
+# In "Triethylamine (TEA) salt of compound 6" the first name is only the counter-ion's.
+_NAMES_A_SALT = re.compile(r"(?: \(\w+\))?(?: and \w+)? salts? of ")
 _RESULT_FOLLOWS = re.compile(
     r"[,.:; ]*(?:as )?(?:¤[,.;: ]*)*(?:(?:was |is )?(?:prepared |made |obtained )?(?:starting )?(?:from|using"
     r"|via)\b|in yield|yield|[mb]\.? ?p|melting|ms\b|lc|m/z|1 ?h|nmr|esi|hrms|[(\[]m)"
@@ -32,6 +34,8 @@ def find_title(passage: Passage, section: Section) -> list[Item]:
         items = [item for item in passage.items_in(start, end) if item.use == "input" and not item.aside]
         is_heading = not _IS_PROSE.search(outline)
         first = next((item for item in items if item.kind in ("name", "reference", "generic")), None)
+        if first and is_heading and _NAMES_A_SALT.match(passage.lower, first.end, end):
+            first.use, first = "ignored", None
         if (
             first
             and not titles
