@@ -219,3 +219,22 @@ def test_a_later_run_is_not_called_by_a_general_procedure(nlp):
 )
 def test_a_heading_a_remark_or_a_forerunner_makes_no_second_record(nlp, text):
     assert [each.amount("g") for each in only(nlp, text).products] == [1.5]
+
+
+@pytest.mark.parametrize(("number", "smiles"), [("9", "Nc1ccc(Br)cc1"), ("4", None)])
+def test_a_numbered_heading_names_only_the_product_with_its_number(nlp, number, smiles):
+    reaction = only(
+        nlp,
+        "Example 3: 4-Bromoaniline (9)\nHydrochloric acid (4 mL, 16 mmol) was added to compound 2 (0.5 g, 2 mmol) "
+        f"in dioxane. The mixture was stirred for 1 h and evaporated to give 0.3 g of compound {number} as a solid.",
+    )
+    assert [product.smiles for product in reaction.products] == [smiles]
+
+
+def test_the_yield_of_a_reaction_that_is_only_recalled_is_not_the_products(nlp):
+    reaction = only(
+        nlp,
+        "Ester 3a was transformed to 4 in 58% yield by hydrolysis. "
+        "Treatment of aniline (1 g) with acetyl chloride (1 g) in THF gave acetanilide.",
+    )
+    assert [(product.name, product.yield_percent) for product in reaction.products] == [("acetanilide", None)]

@@ -13,6 +13,7 @@ from chemu.records.yields import find_yields, give_yields
 
 _OF_PRODUCT = re.compile(r"(?i:yield|weigh|amount|obtain|isolat|give|gave|afford)")
 _FREED = re.compile(r"(?:to|gave|give|liberate|as) the free (?:base|amine|acid)")
+_NUMBER = re.compile(r"(?:compound|cpd)?((?:[ivx]+[a-z]?)?\d+[a-z]?)")
 _LONGEST_MENTION = 2000
 _NEUTRALISED = re.compile(r"acidif|basif|neutrali|made (?:basic|alkaline|acid)")
 
@@ -76,11 +77,17 @@ def _identify(text: str, mentions: list[Item], titles: list[Item], inputs: list[
     return named
 
 
+def _is_numbered_otherwise(product: Item, title: Item) -> bool:
+    """Under the heading "4-Bromoaniline (9)", "compound 4" is only on the way there."""
+    own, titled = ({match[1] for match in map(_NUMBER.fullmatch, each.keys) if match} for each in (product, title))
+    return product.kind == "reference" and bool(own and titled) and own.isdisjoint(titled)
+
+
 def _tie_to_title(product: Item, titles: list[Item], is_sole: bool) -> None:
     title = next((each for each in titles if same_substance(each, product) or is_salt_of(each, product)), None)
     if title is product:
         return
-    if title is None and is_sole and len(titles) == 1:
+    if title is None and is_sole and len(titles) == 1 and not _is_numbered_otherwise(product, titles[0]):
         title = titles[0]
         if product.kind == "name":
             product.second_spelling = title

@@ -54,6 +54,7 @@ _DR = re.compile(rf"{_RATIO} ?d\.?r\b|(?:\bd\.?r\b\.?|diastereomeric ratio)(?:[ 
 _PURIFIED = re.compile(r"(?i:crystalli|purif|distill|chromatogr|total|overall|combined)")
 _SECOND_CROP = re.compile(r"(?i:second crop|mother liquor|less pure|a further|an additional)")
 _CLAUSE_BORDER = re.compile("[;:]| and | but ")
+_NUMBER_BEFORE = re.compile(r" (\d+[a-z]?) in $")
 _HIGHEST_YIELD = 200
 
 
@@ -188,6 +189,18 @@ def _supersedes(passage: Passage, later: Quantity, earlier: Quantity) -> bool:
     )
 
 
+def _is_of_another(passage: Passage, share: Quantity, mentions: list[Item]) -> bool:
+    """ "3a was converted to 4 in 58% yield", in a sentence before the one that names the product."""
+    number = _NUMBER_BEFORE.search(passage.text_before(share.start, 12))
+    named = [item for item in mentions if item.is_specific]
+    return bool(
+        number
+        and named
+        and named[0].start >= passage.sentence_at(share.start)[1]
+        and not any(key.endswith(number[1]) for item in named for key in item.keys)
+    )
+
+
 def give_yields(passage: Passage, mentions: list[Item], yields: list[tuple[Quantity, Item | None]], end: int) -> None:
     """`mentions` are all those of the products, in order. A later yield, of purer material, wins."""
     given = _share_out(passage, mentions, yields)
@@ -195,7 +208,7 @@ def give_yields(passage: Passage, mentions: list[Item], yields: list[tuple[Quant
         # A yield that stands by a product counts before one that was mentioned on the way to it.
         owned = [share for share, owner in yields if owner and owner.use == "product"]
         for share, owner in yields:
-            if (
+            if _is_of_another(passage, share, mentions) or (
                 owned
                 and share not in owned
                 and share.start < max(passage.sentence_at(owned[0].start)[0], mentions[0].start - 40)
