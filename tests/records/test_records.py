@@ -13,11 +13,6 @@ It was washed with water (3×50 mL), dried over magnesium sulfate and evaporated
 (2.61 g, 90%), m.p. 168-170 °C. MS m/z 290 (M+H)+."""
 
 
-def only(nlp, text):
-    (reaction,) = nlp(text)._.reactions
-    return reaction
-
-
 def outcomes(reaction):
     return {name: check.outcome for name, check in reaction.checks.items()}
 
@@ -29,8 +24,8 @@ def summary(doc):
     ]
 
 
-def test_a_whole_record(nlp):
-    reaction = only(nlp, AMIDE)
+def test_a_whole_record(only):
+    reaction = only(AMIDE)
     assert (reaction.label, reaction.status, reaction.span.text) == ("Example 12", "performed", AMIDE)
     assert {each.name: (each.role, [(a.value, a.unit) for a in each.amounts]) for each in reaction.inputs} == {
         "4-Bromobenzoyl chloride": ("reactant", [(2.19, "g"), (10, "mmol")]),
@@ -47,8 +42,8 @@ def test_a_whole_record(nlp):
     assert set(outcomes(reaction).values()) == {"passed"}
 
 
-def test_steps_have_conditions_and_no_melting_point(nlp):
-    added, stirred, washed, *rest = only(nlp, AMIDE).steps
+def test_steps_have_conditions_and_no_melting_point(only):
+    added, stirred, washed, *rest = only(AMIDE).steps
     assert (added.trigger, added.kind, washed.trigger, washed.kind) == ("added", "reaction", "washed", "workup")
     assert (added.temperature.value, added.temperature.upper, added.atmosphere.text) == (0, 5, "argon")
     assert (stirred.temperature.text, stirred.temperature.value, stirred.time.value) == ("room temperature", None, 1.5)
@@ -65,22 +60,22 @@ def test_steps_have_conditions_and_no_melting_point(nlp):
         ("4-Bromobenzoyl chloride (2.19 g", "Benzoyl chloride (1.41 g", "elements"),
     ],
 )
-def test_each_check_notices_its_own_fault(nlp, old, new, failed):
-    found = outcomes(only(nlp, AMIDE.replace(old, new)))
+def test_each_check_notices_its_own_fault(only, old, new, failed):
+    found = outcomes(only(AMIDE.replace(old, new)))
     assert [name for name, outcome in found.items() if outcome != "passed"] == [failed]
     assert found[failed] == "failed"
 
 
-def test_without_a_structure_there_is_no_smiles_and_no_verdict(nlp):
-    reaction = only(nlp, "Compound 7 (1.0 g) was stirred in methanol (10 mL) to give compound 8 (0.8 g, 80%).")
+def test_without_a_structure_there_is_no_smiles_and_no_verdict(only):
+    reaction = only("Compound 7 (1.0 g) was stirred in methanol (10 mL) to give compound 8 (0.8 g, 80%).")
     assert (reaction.smiles, reaction.key, reaction.products[0].yield_percent) == (None, None, 80)
     assert set(outcomes(reaction).values()) == {"unchecked"}
 
 
-def test_the_key_ignores_solvents_and_spelling(nlp):
+def test_the_key_ignores_solvents_and_spelling(only):
     other = AMIDE.replace("dichloromethane", "toluene").replace("to benzylamine", "to phenylmethanamine")
     third = AMIDE.replace("romobenz", "romo-2-methylbenz")
-    assert only(nlp, AMIDE).key == only(nlp, other).key != only(nlp, third).key
+    assert only(AMIDE).key == only(other).key != only(third).key
 
 
 def test_links_point_at_the_procedures(nlp):
@@ -99,11 +94,11 @@ def test_links_point_at_the_procedures(nlp):
     assert [each.name for each in second.inputs if not each.inherited] == ["aniline"]
 
 
-def test_qualifiers_of_a_yield(nlp):
+def test_qualifiers_of_a_yield(only):
     text = (
         "Acetophenone (1.2 g) was reduced in THF to give crude (R)-1-phenylethanol (1.1 g, 90% over two steps, 97% ee)."
     )
-    (product,) = only(nlp, text).products
+    (product,) = only(text).products
     assert (product.yield_percent, product.yield_qualifiers, product.ee) == (90, ("crude", "over 2 steps"), 97)
 
 

@@ -7,15 +7,6 @@ END = " Evaporation gave benzyl phenyl ether (1.5 g, 82%)."
 RUN = START + "in acetone (20 mL) were refluxed for 4 h."
 
 
-def only(nlp, text):
-    (reaction,) = nlp(text)._.reactions
-    return reaction
-
-
-def roles(reaction):
-    return {each.name: each.role for each in reaction.inputs}
-
-
 @pytest.mark.parametrize(
     ("medium", "volumes"),
     [
@@ -26,8 +17,8 @@ def roles(reaction):
         ("THF/water (20 mL)", [None, None]),
     ],
 )
-def test_the_volume_of_a_mixture(nlp, medium, volumes):
-    found = {each.name: each.amount("mL") for each in only(nlp, f"{START}were stirred in {medium}.{END}").inputs}
+def test_the_volume_of_a_mixture(only, medium, volumes):
+    found = {each.name: each.amount("mL") for each in only(f"{START}were stirred in {medium}.{END}").inputs}
     assert [found["THF"], found["water"]] == volumes
 
 
@@ -38,8 +29,8 @@ def test_the_volume_of_a_mixture(nlp, medium, volumes):
         (f"{RUN} Potassium iodide was added (0.17 g, 1 mmol) and heating was resumed.", "Potassium iodide", 0.17),
     ],
 )
-def test_an_amount_after_its_name(nlp, text, name, grams):
-    assert {each.name: each.amount("g") for each in only(nlp, text + END).inputs}[name] == grams
+def test_an_amount_after_its_name(only, text, name, grams):
+    assert {each.name: each.amount("g") for each in only(text + END).inputs}[name] == grams
 
 
 @pytest.mark.parametrize(
@@ -56,17 +47,17 @@ def test_an_amount_after_its_name(nlp, text, name, grams):
         ("Boc--L--Proline methyl ester", "2.29 g, 10 mmol", "reactant"),
     ],
 )
-def test_roles(nlp, name, amounts, role):
+def test_roles(only, roles, name, amounts, role):
     text = f"{START}in acetone (20 mL) were treated with {name} ({amounts}) and refluxed for 4 h.{END}"
-    assert roles(only(nlp, text))[name] == role
+    assert roles(only(text))[name] == role
 
 
-def test_a_complex_is_made_from_a_complex(nlp):
+def test_a_complex_is_made_from_a_complex(only, roles):
     text = (
         "Example 1. Synthesis of RhCl(CO)(PMe2Ph)2\nRhCl(CO)(PPh3)2 (0.69 g, 1.0 mmol) and dimethylphenylphosphine "
         "(0.28 g, 2.0 mmol) were heated in toluene (10 mL). The product was filtered off. Yield: 0.35 g (80%)."
     )
-    assert roles(only(nlp, text))["RhCl(CO)(PPh3)2"] == "reactant"
+    assert roles(only(text))["RhCl(CO)(PPh3)2"] == "reactant"
 
 
 @pytest.mark.parametrize(
@@ -79,12 +70,12 @@ def test_a_complex_is_made_from_a_complex(nlp):
         f"{RUN}{END} EI-MS m/z 184.",
     ],
 )
-def test_apparatus_and_methods_are_no_inputs(nlp, text):
-    assert list(roles(only(nlp, text))) == ["Phenol", "benzyl bromide", "acetone"]
+def test_apparatus_and_methods_are_no_inputs(only, roles, text):
+    assert list(roles(only(text))) == ["Phenol", "benzyl bromide", "acetone"]
 
 
-def test_ice_water_is_one_thing(nlp):
-    reaction = only(nlp, f"{RUN} The mixture was poured into 50 mL of ice water.{END}")
+def test_ice_water_is_one_thing(only):
+    reaction = only(f"{RUN} The mixture was poured into 50 mL of ice water.{END}")
     assert [(each.smiles, each.amount("mL")) for each in reaction.with_role("workup")] == [("O", 50)]
 
 
@@ -92,9 +83,9 @@ def test_ice_water_is_one_thing(nlp):
     ("name", "smiles"),
     [("Aniline 14", None), ("Fmoc-protected leucine", None), ("4-Bromobenzylamine mono HCl salt", "Cl.NCc1ccc(Br)cc1")],
 )
-def test_words_beside_a_name_can_change_its_structure(nlp, name, smiles):
+def test_words_beside_a_name_can_change_its_structure(only, name, smiles):
     text = f"{name} (0.50 g, 2.2 mmol) was stirred with acetic anhydride (2 mL) to give the amide (0.45 g, 80%)."
-    assert only(nlp, text).inputs[0].smiles == smiles
+    assert only(text).inputs[0].smiles == smiles
 
 
 @pytest.mark.parametrize(
@@ -107,38 +98,38 @@ def test_words_beside_a_name_can_change_its_structure(nlp, name, smiles):
         ("gave benzyl phenyl ether (1.5 g).\nCompounds 10-14 were prepared by this route", "benzyl phenyl ether"),
     ],
 )
-def test_one_product_with_its_whole_name(nlp, ending, name):
-    (product,) = only(nlp, f"{RUN} Evaporation {ending}.").products
+def test_one_product_with_its_whole_name(only, ending, name):
+    (product,) = only(f"{RUN} Evaporation {ending}.").products
     assert (product.name, product.amount("g")) == (name or ending.removeprefix("gave 1.5 g of "), 1.5)
 
 
-def test_the_desired_member_of_a_family_is_the_heading(nlp):
+def test_the_desired_member_of_a_family_is_the_heading(only):
     text = (
         "Example 1\nN-Benzylacetamide\nBenzylamine (1.07 g) and acetic anhydride (1.1 g) were stirred in ether "
         "(10 mL) to give 1.3 g of the desired acetamide."
     )
-    assert [each.smiles for each in only(nlp, text).products] == ["CC(=O)NCc1ccccc1"]
+    assert [each.smiles for each in only(text).products] == ["CC(=O)NCc1ccccc1"]
 
 
-def test_a_name_above_its_yield_counts_before_a_general_heading(nlp):
+def test_a_name_above_its_yield_counts_before_a_general_heading(only):
     text = f"Example 2\nGeneral synthesis of substituted phenyl ethers\n{RUN}\nBenzyl phenyl ether\nYield was 82%."
-    assert [(each.name, each.yield_percent) for each in only(nlp, text).products] == [("Benzyl phenyl ether", 82)]
+    assert [(each.name, each.yield_percent) for each in only(text).products] == [("Benzyl phenyl ether", 82)]
 
 
-def test_the_counter_ion_in_a_heading_is_not_the_product(nlp):
+def test_the_counter_ion_in_a_heading_is_not_the_product(only):
     text = (
         "Step 3: Synthesis of the Triethylamine (TEA) Salt of Compound 6\nCompound 5 (0.50 g, 1.4 mmol) was stirred "
         "with POCl3 (0.29 g, 1.9 mmol) in THF (7 mL) to give compound 6 (83 mg, 12%)."
     )
-    assert [(each.smiles, each.yield_percent) for each in only(nlp, text).products] == [(None, 12)]
+    assert [(each.smiles, each.yield_percent) for each in only(text).products] == [(None, 12)]
 
 
-def test_a_heading_does_not_make_a_product_of_an_input(nlp):
+def test_a_heading_does_not_make_a_product_of_an_input(only):
     text = (
         "Example 3. Hydrogenation of Methyl Hexanoate\nSodium methoxide (54 mg, 1 mmol) was stirred in THF (5 mL), "
         "then methyl hexanoate (2.6 g, 20 mmol) was added and the mixture was heated under hydrogen."
     )
-    assert not only(nlp, text).products
+    assert not only(text).products
 
 
 @pytest.mark.parametrize(
@@ -150,14 +141,14 @@ def test_a_heading_does_not_make_a_product_of_an_input(nlp):
         ("(1.5 g, 75% ee). Recrystallisation raised this to 99% ee", "ee", 99),
     ],
 )
-def test_what_is_said_of_the_product(nlp, result, field, wanted):
-    (product,) = only(nlp, f"{RUN} Evaporation gave benzyl phenyl ether {result}.").products
+def test_what_is_said_of_the_product(only, result, field, wanted):
+    (product,) = only(f"{RUN} Evaporation gave benzyl phenyl ether {result}.").products
     assert getattr(product, field) == wanted
 
 
 @pytest.mark.parametrize(("data", "peaks"), [("M/z: 185.1.", [185.1]), ("MS m/z 184 (M+, 62.5), 91 (100).", [184, 91])])
-def test_peaks(nlp, data, peaks):
-    assert [each.value for each in only(nlp, f"{RUN}{END} {data}").peaks] == peaks
+def test_peaks(only, data, peaks):
+    assert [each.value for each in only(f"{RUN}{END} {data}").peaks] == peaks
 
 
 @pytest.mark.parametrize(
@@ -167,20 +158,20 @@ def test_peaks(nlp, data, peaks):
         ("were stirred at 0 °C for 1 h, then at 50 °C for 3 h.", [("stirred", 0, 1), ("then", 50, 3)]),
     ],
 )
-def test_a_step_without_a_verb_keeps_its_conditions(nlp, sequel, wanted):
-    steps = [each for each in only(nlp, START + sequel + END).steps if each.time or each.temperature]
+def test_a_step_without_a_verb_keeps_its_conditions(only, sequel, wanted):
+    steps = [each for each in only(START + sequel + END).steps if each.time or each.temperature]
     found = [(each.trigger, *(part and part.value for part in (each.temperature, each.time))) for each in steps]
     assert found == wanted
     assert {each.kind for each in steps} == {"reaction"}
 
 
-def test_cooling_before_a_reagent_is_no_work_up(nlp):
+def test_cooling_before_a_reagent_is_no_work_up(only):
     text = (
         "Benzaldehyde (1.06 g, 10 mmol) and aniline (0.93 g, 10 mmol) in methanol (20 mL) were refluxed for 3 h. The "
         "mixture was cooled to room temperature before sodium borohydride (0.38 g, 10 mmol) was added. Extraction "
         "gave N-benzylaniline (1.6 g, 87%)."
     )
-    assert {each.trigger: each.kind for each in only(nlp, text).steps}["cooled"] == "reaction"
+    assert {each.trigger: each.kind for each in only(text).steps}["cooled"] == "reaction"
 
 
 @pytest.mark.parametrize(("amounts", "volume"), [("(1.08 g, 10 mmol)", 20), ("(10.8 g, 100 mmol)", None), ("", None)])
@@ -192,7 +183,7 @@ def test_amounts_are_inherited_only_on_the_same_scale(nlp, amounts, volume):
     assert [each.amount("mL") for each in nlp(text)._.reactions[1].with_role("solvent")] == [volume]
 
 
-def test_a_compound_heading_stays_inside_its_example(nlp):
+def test_a_compound_heading_stays_inside_its_example(roles, nlp):
     text = (
         f"Example 1\nCompound (1): Benzyl phenyl ether\nStep 1\n{RUN}{END}\nExample 2\nAs in the preparation of "
         "Compound (1) in Step 1 in Example 1, p-cresol and benzyl bromide gave benzyl 4-methylphenyl ether (85%)."
@@ -202,9 +193,9 @@ def test_a_compound_heading_stays_inside_its_example(nlp):
     assert roles(second)["acetone"] == "solvent"
 
 
-def test_a_later_run_is_not_called_by_a_general_procedure(nlp):
+def test_a_later_run_is_not_called_by_a_general_procedure(only):
     general = "General Procedure C\nThe amine (1 mmol) and acetic anhydride (1.2 mmol) were stirred in ether (5 mL)."
-    assert only(nlp, f"{general}\nBenzyl phenyl ether\n{RUN}{END}").label is None
+    assert only(f"{general}\nBenzyl phenyl ether\n{RUN}{END}").label is None
 
 
 @pytest.mark.parametrize(
@@ -217,23 +208,21 @@ def test_a_later_run_is_not_called_by_a_general_procedure(nlp):
         "hydroxide (0.8 g, 20 mmol) was added and the mixture was heated to give the title compound (1.5 g).",
     ],
 )
-def test_a_heading_a_remark_or_a_forerunner_makes_no_second_record(nlp, text):
-    assert [each.amount("g") for each in only(nlp, text).products] == [1.5]
+def test_a_heading_a_remark_or_a_forerunner_makes_no_second_record(only, text):
+    assert [each.amount("g") for each in only(text).products] == [1.5]
 
 
 @pytest.mark.parametrize(("number", "smiles"), [("9", "Nc1ccc(Br)cc1"), ("4", None)])
-def test_a_numbered_heading_names_only_the_product_with_its_number(nlp, number, smiles):
+def test_a_numbered_heading_names_only_the_product_with_its_number(only, number, smiles):
     reaction = only(
-        nlp,
         "Example 3: 4-Bromoaniline (9)\nHydrochloric acid (4 mL, 16 mmol) was added to compound 2 (0.5 g, 2 mmol) "
         f"in dioxane. The mixture was stirred for 1 h and evaporated to give 0.3 g of compound {number} as a solid.",
     )
     assert [product.smiles for product in reaction.products] == [smiles]
 
 
-def test_the_yield_of_a_reaction_that_is_only_recalled_is_not_the_products(nlp):
+def test_the_yield_of_a_reaction_that_is_only_recalled_is_not_the_products(only):
     reaction = only(
-        nlp,
         "Ester 3a was transformed to 4 in 58% yield by hydrolysis. "
         "Treatment of aniline (1 g) with acetyl chloride (1 g) in THF gave acetanilide.",
     )
